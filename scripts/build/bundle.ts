@@ -1,0 +1,52 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import v8 from 'node:v8';
+import { Script } from 'node:vm';
+import { build, type BuildOptions } from 'esbuild';
+
+export const inputs = new Set<string>();
+
+const COMMON: BuildOptions = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  legalComments: 'none',
+  logLevel: 'warning',
+  metafile: true,
+};
+
+export async function bundle(options: BuildOptions): Promise<string> {
+  const { metafile, outputFiles } = await build({ ...COMMON, ...options });
+  for (const input of Object.keys(metafile!.inputs)) inputs.add(input);
+  return outputFiles?.[0]?.text ?? '';
+}
+
+export const COMMONJS: BuildOptions = {
+  format: 'cjs',
+  minify: true,
+  define: { 'import.meta.url': '__filename' },
+  supported: { 'dynamic-import': false },
+};
+
+// The caches of these large bundles would add megabytes to the install, and no everyday command loads them.
+const SELDOM_LOADED = /^(?:mcp|check-verbosely)/;
+
+/** An eager cache holds every function compiled, and spares the command all of that work. */
+function codeCache(source: string, isEager: boolean): Buffer {
+  if (isEager) v8.setFlagsFromString('--no-lazy');
+  const script = new Script(source);
+  v8.setFlagsFromString('--lazy');
+  return script.createCachedData();
+}
+
+/** Writes a bundle for `loadBundle`: one ASCII function expression, and its code cache. */
+export async function writeBundle(name: string, entry: Pick<BuildOptions, 'entryPoints' | 'stdin'>): Promise<void> {
+  const code = await bundle({ ...COMMONJS, ...entry, write: false });
+  const ascii = code.replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  const source = `(function(module,exports,require,__filename){${ascii}})`;
+  const file = path.join('dist', 'bundles', `${name}.js`);
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, source);
+  fs.writeFileSync(`${file}.cache`, codeCache(source, !SELDOM_LOADED.test(name)));
+}

@@ -1,0 +1,72 @@
+import fs from 'node:fs';
+import TJS from 'typescript-json-schema';
+import { formatJson } from '../../src/files/change.js';
+import { KINDS } from '../../src/standard/objects.js';
+
+type Schema = { [key: string]: unknown; definitions?: Record<string, Schema> };
+
+const DRAFT = 'http://json-schema.org/draft-07/schema#';
+const REPORTS = 'src/standard/reports';
+
+/** The definitions that a schema reaches, in name order. */
+function reachable(schema: unknown, all: Record<string, Schema>): Record<string, Schema> {
+  const names = new Set<string>();
+  const visit = (node: unknown): void => {
+    for (const [, name] of JSON.stringify(node).matchAll(/"#\/definitions\/([^"]+)"/g)) {
+      if (!all[name!]) throw new Error(`No definition of ${name} was generated.`);
+      if (!names.has(name!)) visit(all[names.add(name!) && name!]);
+    }
+  };
+  visit(schema);
+  return Object.fromEntries([...names].sort().map((name) => [name, all[name]!]));
+}
+
+/** Every published schema by its path, made from the types in `src/standard`. */
+export function generate(): Map<string, string> {
+  // A file `reports/preflight-report.ts` publishes its type `PreflightReport`.
+  const reports = (fs.existsSync(REPORTS) ? fs.readdirSync(REPORTS) : []).map((file) => file.replace('.ts', ''));
+  const pascalCase = (name: string): string => name.replace(/(?:^|-)(.)/g, (_, letter: string) => letter.toUpperCase());
+  const roots = new Map([
+    ...[...KINDS, 'Config'].map((type) => [type.toLowerCase(), type] as const),
+    ...reports.map((name) => [name, pascalCase(name)] as const),
+  ]);
+  const files = [
+    'src/standard/objects.ts',
+    'src/standard/config.ts',
+    ...reports.map((name) => `${REPORTS}/${name}.ts`),
+  ];
+  const program = TJS.getProgramFromFiles(files, {
+    strict: true,
+    target: 'es2022',
+    module: 'esnext',
+    moduleResolution: 'bundler',
+    types: [],
+    lib: ['es2023'],
+  });
+  const generator = TJS.buildGenerator(program, { required: true, noExtraProps: true, ignoreErrors: true }, files)!;
+  const generated = generator.getSchemaForSymbols([...roots.values(), 'Capability']) as Schema;
+  const all = generated.definitions!;
+  const publish = (title: string, schema: Schema): string =>
+    formatJson({ $schema: DRAFT, title, ...schema, definitions: reachable(schema, all) });
+  const anyObject: Schema = {
+    description: 'Any object of the Huoban standard.',
+    type: 'object',
+    required: ['kind'],
+    properties: {
+      apiVersion: { description: 'The version of the standard.', type: 'string', const: 'huoban.dev/v1alpha1' },
+      kind: { description: "One of the standard's ten kinds.", type: 'string', enum: KINDS },
+    },
+    allOf: KINDS.map(
+      (kind) =>
+        JSON.parse(
+          `{"if":{"required":["kind"],"properties":{"kind":{"const":"${kind}"}}},"then":{"$ref":"#/definitions/${kind}"}}`,
+        ) as Schema,
+    ),
+  };
+  return new Map([
+    ...[...roots].map(
+      ([name, type]) => [`schemas/v1alpha1/${name}.schema.json`, publish(`Huoban ${type}`, all[type]!)] as const,
+    ),
+    ['schemas/v1alpha1/object.schema.json', publish('Huoban object', anyObject)],
+  ]);
+}

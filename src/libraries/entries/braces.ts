@@ -1,0 +1,1 @@
+export { default as braces } from 'braces';

@@ -1,0 +1,1 @@
+export { createTwoFilesPatch, diffArrays } from 'diff';

@@ -1,0 +1,1 @@
+export { default as ignore } from 'ignore';

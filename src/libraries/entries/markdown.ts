@@ -1,0 +1,2 @@
+export { default as remarkParse } from 'remark-parse';
+export { unified } from 'unified';

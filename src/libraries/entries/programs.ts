@@ -1,0 +1,2 @@
+export { default as spawn } from 'cross-spawn';
+export { default as which } from 'which';

@@ -1,0 +1,1 @@
+export { confirm, isCancel, multiselect, spinner } from '@clack/prompts';

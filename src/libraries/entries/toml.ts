@@ -1,0 +1,1 @@
+export { parse, stringify, TomlError } from 'smol-toml';

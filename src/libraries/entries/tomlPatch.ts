@@ -1,0 +1,1 @@
+export { patch } from '@decimalturn/toml-patch';

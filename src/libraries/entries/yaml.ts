@@ -1,0 +1,1 @@
+export { Document, isAlias, isMap, isNode, isScalar, isSeq, parseAllDocuments, parseDocument, stringify } from 'yaml';
