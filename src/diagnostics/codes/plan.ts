@@ -1,0 +1,3 @@
+import type { CodeTable } from '../code-entry.js';
+
+export const planCodes = {} satisfies CodeTable;

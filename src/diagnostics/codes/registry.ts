@@ -1,0 +1,3 @@
+import type { CodeTable } from '../code-entry.js';
+
+export const registryCodes = {} satisfies CodeTable;

@@ -1,0 +1,44 @@
+import { isUtf8 } from 'node:buffer';
+import { refuse, type Location } from '../diagnostics/diagnostic.js';
+
+/** Text as huoban keeps it: no byte order mark, and `\n` for every line ending. */
+export const normalizeText = (text: string): string =>
+  (text.startsWith('\uFEFF') ? text.slice(1) : text).replace(/\r\n?/g, '\n');
+
+export const isText = (bytes: Uint8Array): boolean => isUtf8(bytes) && !bytes.includes(0);
+
+/** The text exactly as saved, for edits that must keep a file's layout. */
+export function decodeExactly(bytes: Buffer, file: string): string {
+  if (!isText(bytes)) refuse('not-utf8', `${file} is not UTF-8 text.`, { file, line: 1, column: 1 });
+  return bytes.toString();
+}
+
+export const decodeText = (bytes: Buffer, file: string): string => normalizeText(decodeExactly(bytes, file));
+
+/** Gives normalised text the byte order mark and line endings of the text that it replaces. */
+export const savedLike = (original: string, text: string): string =>
+  (original.startsWith('\uFEFF') ? '\uFEFF' : '') + (original.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
+
+export function countLineBreaks(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
+
+/** Lines with their endings, so that joining them gives the text back. */
+export const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+
+/** Makes a function that turns offsets in `text` into locations. */
+export function locator(file: string, text: string): (offset: number) => Required<Location> {
+  const starts = [0];
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+  return (offset) => {
+    let [low, high] = [0, starts.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (starts[middle]! <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { file, line: low + 1, column: offset - starts[low]! + 1 };
+  };
+}

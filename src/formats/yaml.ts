@@ -1,0 +1,141 @@
+import type { Document, YAMLError } from 'yaml';
+import { refuse, type Location } from '../diagnostics/diagnostic.js';
+import { locator } from '../files/text.js';
+import { library } from '../libraries/library.js';
+import { MAX_NESTING } from '../standard/limits.js';
+import { refuseNesting, refuseUnhashable, type SourceDocument } from './document.js';
+import { editYaml } from './yaml-edit.js';
+import { findNode, keyText, offsetOf, YAML_OPTIONS } from './yaml-nodes.js';
+
+const QUOTE_IT = 'Put the value in quotes.';
+const HINTS: Partial<Record<YAMLError['code'], string>> = {
+  BLOCK_AS_IMPLICIT_KEY: 'Quote a value that holds ": ", and check the indentation.',
+  BAD_INDENT: 'Line the item up with its neighbours, and close any bracket above it.',
+  BAD_SCALAR_START: QUOTE_IT,
+  TAB_AS_INDENT: 'Indent with spaces.',
+};
+
+type Locate = (offset: number) => Location;
+
+function refuseBadNodes(root: unknown, at: Locate): void {
+  const yaml = library('yaml');
+  const anchors = new Set<string>();
+  const visit = (node: unknown, depth: number): void => {
+    if (!yaml.isNode(node)) return;
+    const offset = node.range?.[0] ?? 0;
+    if (depth > MAX_NESTING) refuseNesting(at(offset));
+    if (node.anchor) anchors.add(node.anchor);
+    if (yaml.isAlias(node) && !anchors.has(node.source)) {
+      refuse(
+        'syntax-error',
+        'A value that starts with * is a YAML alias, and no anchor has this name.',
+        at(offset),
+        QUOTE_IT,
+      );
+    }
+    if (yaml.isSeq(node)) for (const item of node.items) visit(item, depth + 1);
+    if (!yaml.isMap(node)) return;
+    const keys = new Set<string>();
+    for (const pair of node.items) {
+      const keyOffset = yaml.isNode(pair.key) ? (pair.key.range?.[0] ?? offset) : offset;
+      if (yaml.isMap(pair.key) || yaml.isSeq(pair.key))
+        refuse('syntax-error', 'A key must be text.', at(keyOffset), QUOTE_IT);
+      const key = keyText(pair);
+      if (keys.has(key))
+        refuse('syntax-error', `The key "${key}" is written twice.`, at(keyOffset), 'Keep one of them.');
+      keys.add(key);
+      visit(pair.key, depth + 1);
+      visit(pair.value, depth + 1);
+    }
+  };
+  visit(root, 0);
+}
+
+function valueOf(document: Document, at: Locate): unknown {
+  // What follows the first error is usually its echo. An unknown tag would silently drop text such as `!dist/**`.
+  const error = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
+  if (error?.code === 'RESOURCE_EXHAUSTION') refuseNesting(at(error.pos[0]));
+  if (error) {
+    const hint = error.code === 'TAG_RESOLVE_FAILED' ? QUOTE_IT : HINTS[error.code];
+    refuse('syntax-error', `This is not valid YAML: ${error.message}.`, at(error.pos[0]), hint);
+  }
+  refuseBadNodes(document.contents, at);
+  try {
+    return document.toJS();
+  } catch (cause) {
+    const start = at(document.range?.[0] ?? 0);
+    if (cause instanceof ReferenceError) {
+      refuse('limit-exceeded', "Aliases expand past the YAML library's limit.", start, 'Use fewer aliases.');
+    }
+    return refuse('syntax-error', `This is not valid YAML: ${(cause as Error).message}.`, start);
+  }
+}
+
+const parseAll = (text: string): Document[] => {
+  try {
+    return library('yaml').parseAllDocuments(text, YAML_OPTIONS);
+  } catch (error) {
+    if (error instanceof RangeError) return [];
+    throw error;
+  }
+};
+
+/** Gives positions to values already parsed from `text`, by parsing it again when one is asked for. */
+export function yamlDocuments(file: string, text: string, values: unknown[], firstLine = 1): SourceDocument[] {
+  let parsed: Document[] | undefined;
+  const at = offsetLocator(file, text, firstLine);
+  return values.map((value, index) => {
+    const document = (): Document => (parsed ??= parseAll(text))[index]!;
+    return {
+      value,
+      locate: (path, part) => at(offsetOf(document(), path, part)),
+      locateLine(path, offset) {
+        const { line = 1 } = at(offsetOf(document(), path));
+        const type = (findNode(document(), path).node as { type?: string } | undefined)?.type;
+        return { file, line: type === 'BLOCK_LITERAL' ? line + 1 + offset : line };
+      },
+      edit: (current, path, next) => editYaml(current, index, path, next),
+    };
+  });
+}
+
+function offsetLocator(file: string, text: string, firstLine: number): Locate {
+  let locate: ReturnType<typeof locator> | undefined;
+  return (offset) => {
+    const { line, column } = (locate ??= locator(file, text))(offset);
+    return { file, line: line + firstLine - 1, column };
+  };
+}
+
+/** The documents of a YAML file; an empty one has the value `null`. `onError` lets the others be read. */
+export function parseYaml(
+  file: string,
+  text: string,
+  { firstLine = 1, onError }: { firstLine?: number; onError?: (error: unknown) => void } = {},
+): SourceDocument[] {
+  const at = offsetLocator(file, text, firstLine);
+  const parsed = parseAll(text);
+  if (parsed.length === 0 && /^\s*[^\s#%]/m.test(text)) refuseNesting(at(0));
+  const documents = yamlDocuments(
+    file,
+    text,
+    parsed.map(() => null),
+    firstLine,
+  );
+  for (const [index, document] of documents.entries()) {
+    try {
+      document.value = valueOf(parsed[index]!, at);
+      refuseUnhashable(document);
+    } catch (error) {
+      if (!onError) throw error;
+      document.value = null;
+      onError(error);
+    }
+  }
+  parsed.length = 0;
+  return documents;
+}
+
+/** YAML as huoban writes it: no folded lines, no aliases, and prose in literal blocks. */
+export const formatYaml = (value: unknown): string =>
+  library('yaml').stringify(value, { lineWidth: 0, aliasDuplicateObjects: false, blockQuote: 'literal' });
