@@ -1,0 +1,101 @@
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { API_VERSION, condition, HOST_IDS, IMPORTED_FROM, refName, type HostId } from '../standard/envelope.js';
+import { canonicalJson, hashValue } from '../standard/hash.js';
+import { compact, unique, type JsonMap } from '../standard/json.js';
+import type { Layer, Profile } from '../standard/kinds/profile.js';
+import { layerSources } from './layer-source.js';
+import { dataValue } from './merge-data.js';
+import { mergeForHosts, type LayerVariant, type MergedLayer } from './merge.js';
+import type { ProfileEntry } from './order.js';
+import { joinBlocks, renderLayer } from './render.js';
+
+export interface EffectiveProfile {
+  /** The merge as one valid Profile. A layer that differs by host appears once for each form, with `hosts`. */
+  object: Profile;
+  /** The hash of its spec. */
+  hash: string;
+  /** The same layers, with the origin of every value. `hosts` is absent where every host gets the layer. */
+  layers: { layer: MergedLayer; hosts: HostId[] | undefined }[];
+  diagnostics: Diagnostic[];
+}
+
+function toLayer(layer: MergedLayer, hosts: HostId[] | undefined, diagnostics: Diagnostic[]): Layer {
+  const { blocks } = renderLayer(layer, diagnostics);
+  return compact({
+    name: layer.name,
+    title: layer.title,
+    description: layer.description,
+    directory: layer.directory || undefined,
+    paths: layer.paths.length > 0 ? layer.paths : undefined,
+    load: layer.load === 'onDemand' ? layer.load : undefined,
+    hosts,
+    locked: layer.lockedBy ? true : undefined,
+    data: layer.data && (dataValue(layer.data) as JsonMap),
+    content: layer.pieces.length > 0 ? joinBlocks(blocks) : undefined,
+  });
+}
+
+export const distinctFindings = (diagnostics: readonly Diagnostic[]): Diagnostic[] => [
+  ...new Map(
+    diagnostics.map((found) => [[found.code, found.file, found.line, found.column, found.message].join('\0'), found]),
+  ).values(),
+];
+
+/** Merges Profiles, already in order, into one. */
+export function effectiveProfile(profiles: readonly ProfileEntry[], name = 'effective'): EffectiveProfile {
+  const found: Diagnostic[] = [];
+  const layers = mergeForHosts(layerSources(profiles), HOST_IDS, found)
+    .flat()
+    .map(({ layer, hosts }: LayerVariant<HostId>) => ({
+      layer,
+      hosts: hosts.length < HOST_IDS.length ? hosts : undefined,
+    }));
+  const policies = unique(profiles.flatMap(({ object }) => object.spec.policyRefs ?? []).map(refName));
+  const requirements = new Map(
+    profiles.flatMap(({ object }) => object.spec.requirements ?? []).map((item) => [canonicalJson(item), item]),
+  );
+  const spec = compact({
+    layers: layers.map(({ layer, hosts }) => toLayer(layer, hosts, found)),
+    policyRefs: policies.length > 0 ? policies.map((policy) => ({ name: policy })) : undefined,
+    requirements: requirements.size > 0 ? [...requirements.keys()].map((text) => JSON.parse(text) as never) : undefined,
+  });
+  const diagnostics = distinctFindings(found);
+  const isResolved = diagnostics.every(({ severity }) => severity !== 'error');
+  const conditions = [
+    condition('ProfileResolved', isResolved, isResolved ? 'LayersMerged' : 'MergeFailed'),
+    ...diagnostics
+      .filter(({ code }) => code === 'profile-conflict')
+      .map(({ message }) => condition('ProfileConflictDetected', true, 'ScalarChanged', message)),
+  ];
+  const object: Profile = {
+    apiVersion: API_VERSION,
+    kind: 'Profile',
+    metadata: { name },
+    spec,
+    status: { conditions },
+  };
+  return { object, hash: hashValue(spec), layers, diagnostics };
+}
+
+/** An effective Profile as readable Markdown. With no host, every layer is shown, and one with limits says what they are. */
+export function contextMarkdown(effective: Profile, host?: HostId): string {
+  // Its content is already rendered, so it is marked to come out exactly.
+  const metadata = { name: effective.metadata.name, labels: { [IMPORTED_FROM]: 'merge' } };
+  const entry = { object: { ...effective, metadata } } as unknown as ProfileEntry;
+  const blocks = layerSources([entry]).flatMap((source) => {
+    const { hosts, directory, paths, load, description } = source.layer;
+    if (host && hosts && !hosts.includes(host)) return [];
+    const [variant] = mergeForHosts([source], [hosts?.[0]], []).flat();
+    const { heading, blocks: content } = renderLayer(variant!.layer, []);
+    const limits = [
+      directory && `in \`${directory}/\``,
+      paths && `to ${paths.map((glob) => `\`${glob}\``).join(', ')}`,
+      load && `on demand${description ? ` (${description.replace(/\s+/g, ' ')})` : ''}`,
+      !host && hosts && `for ${hosts.join(', ')}`,
+    ].filter(Boolean);
+    const note =
+      limits.length > 0 && content.length > 0 ? [{ text: `_The following applies ${limits.join('; ')}._\n` }] : [];
+    return [...(heading ? [heading] : []), ...note, ...content];
+  });
+  return joinBlocks(blocks);
+}

@@ -1,0 +1,113 @@
+import { finding, type Diagnostic, type Location } from '../diagnostics/diagnostic.js';
+import { didYouMean } from '../diagnostics/wording.js';
+import { countLineBreaks, normalizeText } from '../files/text.js';
+import { canonicalJson } from '../standard/hash.js';
+import { IMPORTED_FROM } from '../standard/envelope.js';
+import { isMap, valueAt } from '../standard/json.js';
+import { locateIn, type LayerSource } from './layer-source.js';
+import { dataValue, membersOf, type DataNode, type Setting } from './merge-data.js';
+import type { MergedLayer } from './merge.js';
+
+/** A run of Markdown that comes from one place. */
+export interface Block {
+  text: string;
+  source: LayerSource;
+  /** The text is the layer's `content` as written, so an edit to it can be carried back. */
+  literal: boolean;
+  /** Where line `offset` (from 0) of the text comes from. */
+  locate(offset: number): Location;
+}
+
+const PLACEHOLDER = /\{\{\s*([^\s{}]+)\s*\}\}/g;
+
+const printed = (value: unknown): string => (typeof value === 'string' ? normalizeText(value) : canonicalJson(value));
+
+export const locateContent = (source: LayerSource, offset: number): Location =>
+  source.entry.document.locateLine([...source.path, 'content'], offset);
+
+function fillTemplate(source: LayerSource, content: string, data: unknown, diagnostics: Diagnostic[]): Block {
+  const sourceLines: number[] = [];
+  const lines = content.split('\n').map((line, offset) => {
+    const filled = line.replace(PLACEHOLDER, (placeholder, key: string, column: number) => {
+      const value = valueAt(data, [key]) ?? valueAt(data, key.split('.'));
+      if (value !== undefined && !isMap(value))
+        return Array.isArray(value) ? value.map(printed).join(', ') : printed(value);
+      const at = { ...locateContent(source, offset), column: source.entry.file.endsWith('.md') ? column + 1 : 1 };
+      const message = `${placeholder} names ${value ? 'a map' : 'nothing'} in the data of layer "${source.layer.name}".`;
+      diagnostics.push(
+        finding(
+          'template-key',
+          message,
+          at,
+          value ? 'Name one of its keys.' : didYouMean(key, Object.keys(data ?? {})),
+        ),
+      );
+      return placeholder;
+    });
+    for (let count = countLineBreaks(filled); count >= 0; count--) sourceLines.push(offset);
+    return filled;
+  });
+  const text = lines.join('\n');
+  return {
+    text,
+    source,
+    literal: text === content,
+    locate: (offset) => locateContent(source, sourceLines[offset] ?? offset),
+  };
+}
+
+function dataList(data: DataNode & { type: 'map' }): Block {
+  const lines: [text: string, set: Setting][] = [];
+  const add = (indent: string, text: string, set: Setting): void => {
+    for (const [index, line] of text.trimEnd().split('\n').entries())
+      lines.push([`${indent}${index ? '  ' : '- '}${line}\n`, set]);
+  };
+  const visit = (node: DataNode & { type: 'map' }, indent: string): void => {
+    for (const [key, member] of membersOf(node)) {
+      add(indent, member.type === 'scalar' ? `${key}: ${printed(member.set.value)}` : `${key}:`, member.set);
+      if (member.type === 'map') visit(member, `${indent}  `);
+      if (member.type === 'list')
+        for (const item of member.items.values()) add(`${indent}  `, printed(item.value), item);
+    }
+  };
+  visit(data, '');
+  const locate = (offset: number): Location => {
+    const { source, path } = lines[offset]?.[1] ?? data.set;
+    return source.entry.document.locate([...source.path, 'data', ...path], 'key');
+  };
+  return { text: lines.map(([text]) => text).join(''), source: data.set.source, literal: false, locate };
+}
+
+/** Adopted and imported text comes back exactly; other text is given a final newline. */
+const isVerbatim = ({ entry, layer }: LayerSource): boolean =>
+  !!layer.files || !!entry.object.metadata.labels?.[IMPORTED_FROM];
+
+export interface RenderedLayer {
+  heading: Block | undefined;
+  blocks: Block[];
+}
+
+/** A merged layer as Markdown: its title, then each piece of content, or else its data as a list. */
+export function renderLayer(layer: MergedLayer, diagnostics: Diagnostic[]): RenderedLayer {
+  const blocks = layer.pieces.flatMap((source): Block[] => {
+    const written = normalizeText(source.layer.content!);
+    if (!isVerbatim(source) && written.trim() === '') return [];
+    const content = isVerbatim(source) || written.endsWith('\n') ? written : `${written}\n`;
+    if (source.layer.template) return [fillTemplate(source, content, layer.data && dataValue(layer.data), diagnostics)];
+    return [{ text: content, source, literal: true, locate: (offset) => locateContent(source, offset) }];
+  });
+  const showsData = blocks.length === 0 && layer.data?.type === 'map' && layer.data.members.size > 0;
+  if (showsData) blocks.push(dataList(layer.data as DataNode & { type: 'map' }));
+  const title = layer.title ?? (showsData ? layer.name : undefined);
+  if (!title || blocks.length === 0) return { heading: undefined, blocks };
+  const source = layer.sources.findLast((candidate) => candidate.layer.title) ?? layer.sources[0]!;
+  const locate = (): Location => locateIn(source, layer.title ? 'title' : 'name');
+  return { heading: { text: `## ${title.trim().replace(/\s+/g, ' ')}\n`, source, literal: false, locate }, blocks };
+}
+
+/** What goes between two blocks so that a blank line parts them. */
+export const gapAfter = (text: string): string =>
+  text === '' || text.endsWith('\n\n') ? '' : text.endsWith('\n') ? '\n' : '\n\n';
+
+export const joinBlocks = (blocks: readonly { text: string }[]): string =>
+  blocks.map(({ text }, index) => (index < blocks.length - 1 ? text + gapAfter(text) : text)).join('');

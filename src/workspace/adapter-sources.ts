@@ -1,0 +1,82 @@
+import { collecting, type Diagnostic } from '../diagnostics/diagnostic.js';
+import type { Disk } from '../files/disk.js';
+import { baseName, joinPath, normalizePath, parentOf, pathProblem } from '../files/paths.js';
+import { API_VERSION } from '../standard/envelope.js';
+import type { Adapter, AdapterSource } from '../standard/kinds/adapter.js';
+import { claimName } from '../standard/objects.js';
+import { filesBelow, isMarkdownFile, nameFromPath } from './discover.js';
+import { isEntryOf, nameOf, type Entry, type Placement } from './workspace.js';
+
+/**
+ * The file that a path in an object names: under the object's tree, beside its file, or from the project's root.
+ * A vendored object reaches only its own tree. A folder stands for the SKILL.md in it.
+ */
+export function findSourceFile(disk: Disk, entry: Placement, typed: string): string | undefined {
+  const bases = [entry.base, parentOf(entry.file), ...(entry.origin === 'vendor' ? [] : [''])];
+  if (/^(?:[\\/]|[a-z]:)/i.test(typed)) return undefined;
+  return bases
+    .map((base) => normalizePath(joinPath(base, typed)))
+    .filter((file) => !pathProblem(file) && (entry.origin !== 'vendor' || file.startsWith(`${entry.base}/`)))
+    .flatMap((file) => [file, joinPath(file, 'SKILL.md')])
+    .find((file) => disk.isFile(file));
+}
+
+export const adapterFile = (disk: Disk, entry: Entry<'Adapter'>): string | undefined =>
+  entry.object.spec.source.path === undefined ? undefined : findSourceFile(disk, entry, entry.object.spec.source.path);
+
+function markdownSources(
+  disk: Disk,
+  base: string,
+  diagnostics: Diagnostic[],
+): [AdapterSource['type'], string, string][] {
+  const below = (name: string): string[] => filesBelow(disk, joinPath(base, name), diagnostics);
+  const inner = (file: string, name: string): string => file.slice(joinPath(base, name).length + 1);
+  const skills = below('skills').filter(
+    (file) => baseName(file).toUpperCase() === 'SKILL.MD' && inner(file, 'skills').includes('/'),
+  );
+  const folders = new Set(skills.map(parentOf));
+  const isNested = (folder: string): boolean =>
+    !!folder && (folders.has(parentOf(folder)) || isNested(parentOf(folder)));
+  type Source = [AdapterSource['type'], string, string];
+  return [
+    ...skills
+      .filter((file) => !isNested(parentOf(file)))
+      .map((file): Source => ['skillMd', file, `${baseName(parentOf(file))}.md`]),
+    ...below('agents')
+      .filter(isMarkdownFile)
+      .map((file): Source => ['agentMd', file, inner(file, 'agents')]),
+    ...below('commands')
+      .filter(isMarkdownFile)
+      .map((file): Source => ['commandMd', file, inner(file, 'commands')]),
+  ];
+}
+
+/** An Adapter with unknown side effects for each skill, subagent and command of a tree that none points at. */
+export function impliedAdapters(
+  disk: Disk,
+  tree: Omit<Placement, 'file' | 'applies'>,
+  entries: readonly Entry[],
+  diagnostics: Diagnostic[],
+): Entry<'Adapter'>[] {
+  const adapters = entries.filter((entry) => isEntryOf(entry, 'Adapter'));
+  const claimed = new Set(adapters.map((entry) => collecting([], () => adapterFile(disk, entry))));
+  const taken = new Set(adapters.map((entry) => nameOf(entry).toLowerCase()));
+  return markdownSources(disk, tree.base, diagnostics).flatMap(([type, file, stem]) => {
+    if (claimed.has(file)) return [];
+    const plain = nameFromPath(stem);
+    const name = claimName(taken.has(plain.toLowerCase()) ? `${plain}-${type.slice(0, -2)}` : plain, taken);
+    const object: Adapter = {
+      apiVersion: API_VERSION,
+      kind: 'Adapter',
+      metadata: { name },
+      spec: {
+        source: { type, path: file.slice(tree.base.length + 1) },
+        capabilities: [],
+        sideEffects: { declared: ['unknown'] },
+      },
+    };
+    const at = { file, line: 1, column: 1 };
+    const document = { value: object, locate: () => at, locateLine: () => at, edit: (text: string) => text };
+    return [{ ...tree, file, applies: tree.origin === 'vendor' ? [] : ['Adapter'], object, document, implied: true }];
+  });
+}

@@ -1,0 +1,100 @@
+import { finding, formatLocation, refuse, type Diagnostic } from '../diagnostics/diagnostic.js';
+import type { Disk } from '../files/disk.js';
+import { WORKSPACE } from '../files/paths.js';
+import { refName } from '../standard/envelope.js';
+import { groupBy } from '../standard/json.js';
+import { MAX_OBJECTS } from '../standard/limits.js';
+import type { Kind } from '../standard/objects.js';
+import { impliedAdapters } from './adapter-sources.js';
+import { defaultConfig, readConfig, type LoadedConfig } from './config.js';
+import { looseFiles, personalFiles, workspaceFiles, type ObjectFile } from './discover.js';
+import { checkObject } from './object-checks.js';
+import { readObjectFile, type ReadObjects } from './object-files.js';
+import { checkReferences } from './reference-checks.js';
+import { readVendored } from './vendored.js';
+import { idOf, isEntryOf, locate, type Entry, type Workspace } from './workspace.js';
+
+function readAll(disk: Disk, files: ObjectFile[], diagnostics: Diagnostic[]): ReadObjects {
+  const read: ReadObjects = { entries: [], diagnostics, brokenNames: new Set() };
+  for (const source of files) {
+    if (Math.max(files.length, read.entries.length) <= MAX_OBJECTS) readObjectFile(disk, source, read);
+  }
+  if (Math.max(files.length, read.entries.length) > MAX_OBJECTS) {
+    refuse('limit-exceeded', `There are more objects than the limit of ${MAX_OBJECTS}.`);
+  }
+  return read;
+}
+
+function withoutDuplicates(entries: Entry[], diagnostics: Diagnostic[]): Map<string, Entry> {
+  const byId = new Map<string, Entry>();
+  for (const entry of entries) {
+    const first = byId.get(idOf(entry));
+    if (!first) byId.set(idOf(entry), entry);
+    else {
+      const [here, there] = [locate(entry), locate(first)];
+      diagnostics.push(
+        finding(
+          'duplicate-name',
+          `${idOf(entry)} is at both ${formatLocation(there)} and ${formatLocation(here)}.`,
+          here,
+        ),
+      );
+    }
+  }
+  return byId;
+}
+
+function index(disk: Disk, config: LoadedConfig, read: ReadObjects, loose: boolean): Workspace {
+  const { diagnostics } = read;
+  const byId = withoutDuplicates(
+    read.entries.filter(({ origin }) => origin !== 'personal'),
+    diagnostics,
+  );
+  const personal = [
+    ...withoutDuplicates(
+      read.entries.filter(({ origin }) => origin === 'personal'),
+      diagnostics,
+    ).values(),
+  ];
+  for (const entry of personal.filter(({ object }) => object.kind !== 'Profile')) {
+    diagnostics.push(
+      finding('ignored-file', `Only Profiles can be personal, so ${idOf(entry)} has no effect.`, locate(entry)),
+    );
+  }
+  const entries = [...byId.values()];
+  const byKind = groupBy(entries, (entry): Kind => entry.object.kind);
+  const workspace: Workspace = {
+    disk,
+    loose,
+    ...config,
+    entries,
+    personal: personal.filter((entry) => isEntryOf(entry, 'Profile')),
+    diagnostics,
+    get: <K extends Kind>(kind: K, ref: Parameters<typeof refName>[0]) =>
+      byId.get(`${kind}/${refName(ref)}`) as Entry<K> | undefined,
+    all: <K extends Kind>(kind: K) => (byKind.get(kind) ?? []) as Entry<K>[],
+    isBroken: (_kind, name) => read.brokenNames.has(name),
+  };
+  workspace.diagnostics = diagnostics.concat(entries.flatMap(checkObject), checkReferences(workspace));
+  return workspace;
+}
+
+/** Reads and checks a project's `.huoban`. `extra` are further files of the project to read as objects. */
+export function loadWorkspace(disk: Disk, extra: readonly string[] = []): Workspace {
+  const diagnostics: Diagnostic[] = [];
+  const config = readConfig(disk, diagnostics);
+  const own = [...workspaceFiles(disk, diagnostics), ...personalFiles(disk, diagnostics)];
+  const others = looseFiles(disk, extra, diagnostics).map((source) => ({ ...source, applies: [] }));
+  const read = readAll(disk, [...own, ...others], diagnostics);
+  read.entries = read.entries.concat(
+    impliedAdapters(disk, { base: WORKSPACE, origin: 'project' }, read.entries, diagnostics),
+  );
+  diagnostics.push(...readVendored(disk, read));
+  return index(disk, config, read, false);
+}
+
+/** Reads and checks named files and folders that have no workspace around them. */
+export function loadLoose(disk: Disk, paths: readonly string[]): Workspace {
+  const diagnostics: Diagnostic[] = [];
+  return index(disk, defaultConfig(), readAll(disk, looseFiles(disk, paths, diagnostics), diagnostics), true);
+}
