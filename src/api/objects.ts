@@ -1,0 +1,18 @@
+export type * from '../standard/config.js';
+export type * from '../standard/host-file.js';
+export type * from '../standard/kinds/adapter.js';
+export type * from '../standard/kinds/artifact.js';
+export type * from '../standard/kinds/checkpoint.js';
+export type * from '../standard/kinds/flow.js';
+export type * from '../standard/kinds/policy.js';
+export type * from '../standard/kinds/profile.js';
+export type * from '../standard/kinds/registry.js';
+export type * from '../standard/kinds/run.js';
+export type * from '../standard/kinds/skill.js';
+export type * from '../standard/kinds/trust.js';
+export type { Requirement } from '../standard/requirement.js';
+export { API_VERSION, HOST_IDS, type Condition, type HostId, type Metadata, type Ref } from '../standard/envelope.js';
+export { canonicalJson, hashValue } from '../standard/hash.js';
+export { KINDS, type HuobanObject, type Kind, type ObjectOf } from '../standard/objects.js';
+export { specHash } from '../standard/shorthand.js';
+export { SIDE_EFFECTS, type SideEffect } from '../standard/side-effects.js';

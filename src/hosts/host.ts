@@ -1,0 +1,91 @@
+import type { HostId } from '../standard/envelope.js';
+
+/** A file or folder that a host reads, from the project's root. */
+export interface Place {
+  path: string;
+  /** The host may read it, behind a switch or by an unconfirmed rule, so huoban never relies on that. */
+  incidental?: true;
+}
+
+export interface ContextPlace extends Place {
+  /** It is also read in subfolders. */
+  nested?: true;
+  /** It is skipped when one of these is in the same folder. */
+  unless?: string[];
+}
+
+export interface ContextSupport {
+  /** In load order. */
+  reads: ContextPlace[];
+  /** The file for text that every host gets. Without one, that text goes in rule files. */
+  home?: string;
+  /** The file for text that is limited to this host. Without one, that text goes in a rule file, or else in `home`. */
+  own?: string;
+  /** The git-ignored file for personal Profiles. */
+  personal?: string;
+  /** How many `@path` imports deep the host goes. */
+  importHops?: number;
+  /** An `@word` that names no file is replaced by an error. */
+  manglesMentions?: true;
+  /** Byte-identical files that are there at the start are sent once. */
+  skipsIdentical?: true;
+  /** Nested files are read only on the way to the start folder, not when a file below is opened. */
+  nestedAtStartOnly?: true;
+  /** The bytes of context after which it stops reading. */
+  cutsAt?: number;
+  /** A setting of the host that names further context files. `required` means that `home` must be listed there. */
+  setting?: { file: string; keys: string[][]; required?: true };
+}
+
+/** A folder with one file for each item. */
+export interface FolderPlace<Dialect extends string> extends Place {
+  suffix: string;
+  /** Further endings that the host reads there. */
+  otherSuffixes?: string[];
+  dialect: Dialect;
+}
+
+export type RuleDialectId =
+  'claude' | 'copilot' | 'copilotInClaude' | 'cursor' | 'windsurf' | 'paths' | 'kiro' | 'plain';
+
+export interface RulePlace extends FolderPlace<RuleDialectId> {
+  /** Subfolders are not read. */
+  flat?: true;
+  /** Subfolders that hold other things. */
+  skips?: string[];
+  /** The characters of one file after which the host stops reading. */
+  cutsAt?: number;
+}
+
+/** A settings file that huoban shares with the user. */
+export interface SharedPlace<Dialect extends string> extends Place {
+  dialect: Dialect;
+  /** The key under which the entries are. */
+  key?: string;
+}
+
+/** One row of the host table. In each list of places, huoban writes to the first that serves. */
+export interface Host {
+  id: HostId;
+  title: string;
+  /** The version of the real program on which the row was checked. */
+  ran?: string;
+  /** The maker's pages behind the row. */
+  sources: string[];
+  context: ContextSupport;
+  rules?: RulePlace[];
+  skills?: Place[];
+  agents?: FolderPlace<string>[];
+  commands?: FolderPlace<string>[];
+  mcp?: SharedPlace<string>[];
+  hooks?: SharedPlace<string>[];
+  /** Where its permission rules and the guard are written. */
+  permissions?: Place[];
+}
+
+export const PLACE_FEATURES = ['rules', 'skills', 'agents', 'commands', 'mcp', 'hooks', 'permissions'] as const;
+
+export type HostFeature = 'context' | (typeof PLACE_FEATURES)[number];
+
+export const placesOf = (host: Host, feature: HostFeature): readonly Place[] =>
+  feature === 'context' ? host.context.reads : (host[feature] ?? []);

@@ -1,0 +1,293 @@
+import type { ContextPlace, Host, Place } from './host.js';
+
+const AGENTS_MD: ContextPlace = { path: 'AGENTS.md', nested: true };
+const ROOT_AGENTS_MD: ContextPlace = { path: 'AGENTS.md' };
+const SHARED_SKILLS: Place = { path: '.agents/skills' };
+const CLAUDE_SKILLS: Place = { path: '.claude/skills' };
+
+/** Files of which a host reads only the first that it finds. */
+const firstOf = (...places: ContextPlace[]): ContextPlace[] =>
+  places.map((place, index) => (index ? { ...place, unless: places.slice(0, index).map(({ path }) => path) } : place));
+
+/** What every host reads. A place belongs to the first row that lists it. */
+export const HOSTS: readonly Host[] = [
+  {
+    id: 'agents',
+    title: 'AGENTS.md',
+    sources: ['https://agents.md', 'https://agentskills.io/specification'],
+    context: { reads: [AGENTS_MD], home: 'AGENTS.md' },
+    skills: [SHARED_SKILLS],
+  },
+  {
+    id: 'claude',
+    title: 'Claude Code',
+    ran: '2.1.358',
+    sources: [],
+    context: {
+      reads: [
+        { path: 'CLAUDE.md', nested: true },
+        { path: '.claude/CLAUDE.md' },
+        { path: 'CLAUDE.local.md', nested: true },
+        { ...AGENTS_MD, unless: ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'] },
+      ],
+      home: 'CLAUDE.md',
+      own: '.claude/CLAUDE.md',
+      personal: 'CLAUDE.local.md',
+      importHops: 4,
+    },
+    rules: [{ path: '.claude/rules', suffix: '.md', dialect: 'claude' }],
+    skills: [CLAUDE_SKILLS],
+    agents: [{ path: '.claude/agents', suffix: '.md', dialect: 'claude' }],
+    commands: [{ path: '.claude/commands', suffix: '.md', dialect: 'claude' }],
+    mcp: [{ path: '.mcp.json', key: 'mcpServers', dialect: 'claude' }],
+    hooks: [{ path: '.claude/settings.json', dialect: 'claude' }],
+    permissions: [{ path: '.claude/settings.json' }],
+  },
+  {
+    id: 'codex',
+    title: 'Codex',
+    ran: '0.177.4',
+    sources: [],
+    context: {
+      reads: firstOf({ path: 'AGENTS.override.md', nested: true }, AGENTS_MD),
+      home: 'AGENTS.md',
+      own: 'AGENTS.override.md',
+      nestedAtStartOnly: true,
+      cutsAt: 32_768,
+    },
+    skills: [SHARED_SKILLS, { path: '.codex/skills' }],
+    agents: [{ path: '.codex/agents', suffix: '.toml', dialect: 'codex' }],
+    mcp: [{ path: '.codex/config.toml', key: 'mcp_servers', dialect: 'codex' }],
+    hooks: [{ path: '.codex/hooks.json', dialect: 'codex' }],
+    permissions: [{ path: '.codex/rules' }],
+  },
+  {
+    id: 'gemini',
+    title: 'Gemini CLI',
+    ran: '0.72.0',
+    sources: [],
+    context: {
+      reads: [{ path: 'GEMINI.md', nested: true }],
+      home: 'GEMINI.md',
+      importHops: 5,
+      manglesMentions: true,
+      setting: { file: '.gemini/settings.json', keys: [['context', 'fileName']] },
+    },
+    skills: [SHARED_SKILLS, { path: '.gemini/skills' }],
+    agents: [{ path: '.gemini/agents', suffix: '.md', dialect: 'gemini' }],
+    commands: [{ path: '.gemini/commands', suffix: '.toml', dialect: 'gemini' }],
+    mcp: [{ path: '.gemini/settings.json', key: 'mcpServers', dialect: 'gemini' }],
+    hooks: [{ path: '.gemini/settings.json', dialect: 'gemini' }],
+    permissions: [{ path: '.gemini/policies' }],
+  },
+  {
+    id: 'copilot',
+    title: 'GitHub Copilot',
+    ran: '1.0.102',
+    sources: [],
+    context: {
+      reads: [
+        { path: '.github/copilot-instructions.md' },
+        AGENTS_MD,
+        { path: 'CLAUDE.md', nested: true },
+        { path: 'GEMINI.md', nested: true },
+      ],
+      home: 'AGENTS.md',
+      own: '.github/copilot-instructions.md',
+      importHops: 7,
+      skipsIdentical: true,
+    },
+    rules: [
+      { path: '.github/instructions', suffix: '.instructions.md', dialect: 'copilot' },
+      { path: '.claude/rules', suffix: '.md', dialect: 'copilotInClaude' },
+    ],
+    skills: [SHARED_SKILLS, { path: '.github/skills' }, CLAUDE_SKILLS],
+    agents: [
+      { path: '.github/agents', suffix: '.agent.md', otherSuffixes: ['.md'], dialect: 'copilot' },
+      { path: '.claude/agents', suffix: '.md', dialect: 'claude' },
+    ],
+    commands: [{ path: '.github/prompts', suffix: '.prompt.md', dialect: 'copilot' }],
+    mcp: [
+      { path: '.mcp.json', key: 'mcpServers', dialect: 'claude' },
+      { path: '.vscode/mcp.json', key: 'servers', dialect: 'vscode' },
+    ],
+    hooks: [{ path: '.github/hooks', dialect: 'copilot' }],
+    permissions: [{ path: '.github/hooks' }],
+  },
+  {
+    id: 'cursor',
+    title: 'Cursor',
+    sources: [],
+    context: {
+      reads: [AGENTS_MD, { path: 'CLAUDE.md', incidental: true }, { path: '.cursorrules' }],
+      home: 'AGENTS.md',
+    },
+    rules: [{ path: '.cursor/rules', suffix: '.mdc', dialect: 'cursor' }],
+    skills: [SHARED_SKILLS, { path: '.cursor/skills' }, CLAUDE_SKILLS, { path: '.codex/skills' }],
+    agents: [{ path: '.cursor/agents', suffix: '.md', dialect: 'cursor' }],
+    commands: [{ path: '.cursor/commands', suffix: '.md', dialect: 'cursor' }],
+    mcp: [{ path: '.cursor/mcp.json', key: 'mcpServers', dialect: 'cursor' }],
+    hooks: [{ path: '.cursor/hooks.json', dialect: 'cursor' }],
+    permissions: [{ path: '.cursor/cli.json' }],
+  },
+  {
+    id: 'opencode',
+    title: 'OpenCode',
+    ran: '1.19.5',
+    sources: [],
+    context: {
+      reads: firstOf(AGENTS_MD, { path: 'CLAUDE.md', nested: true }),
+      home: 'AGENTS.md',
+    },
+    skills: [SHARED_SKILLS, { path: '.opencode/skills' }, CLAUDE_SKILLS],
+    agents: [{ path: '.opencode/agents', suffix: '.md', dialect: 'opencode' }],
+    commands: [{ path: '.opencode/commands', suffix: '.md', dialect: 'opencode' }],
+    mcp: [{ path: 'opencode.json', key: 'mcp', dialect: 'opencode' }],
+    permissions: [{ path: 'opencode.json' }, { path: '.opencode/plugins' }],
+  },
+  {
+    id: 'windsurf',
+    title: 'Windsurf',
+    sources: [],
+    context: {
+      reads: [AGENTS_MD, { path: 'CLAUDE.md', incidental: true }, { path: '.windsurfrules' }],
+      home: 'AGENTS.md',
+    },
+    rules: [
+      { path: '.windsurf/rules', suffix: '.md', dialect: 'windsurf', cutsAt: 12_000 },
+      { path: '.devin/rules', suffix: '.md', dialect: 'windsurf', cutsAt: 12_000 },
+    ],
+    skills: [SHARED_SKILLS, { path: '.windsurf/skills' }, { path: '.devin/skills' }],
+    mcp: [{ path: '.devin/mcp_config.json', key: 'mcpServers', dialect: 'windsurf' }],
+  },
+  {
+    id: 'cline',
+    title: 'Cline',
+    sources: [],
+    context: {
+      reads: [
+        { path: '.clinerules' },
+        ROOT_AGENTS_MD,
+        { path: '.cursorrules', incidental: true },
+        { path: '.windsurfrules', incidental: true },
+      ],
+      home: 'AGENTS.md',
+    },
+    rules: [
+      {
+        path: '.clinerules',
+        suffix: '.md',
+        otherSuffixes: ['.txt'],
+        dialect: 'paths',
+        skips: ['workflows', 'hooks', 'skills'],
+      },
+      { path: '.cline/rules', suffix: '.md', dialect: 'paths' },
+    ],
+    skills: [{ path: '.cline/skills' }, SHARED_SKILLS],
+  },
+  {
+    id: 'roo',
+    title: 'Roo Code',
+    sources: [],
+    context: { reads: [ROOT_AGENTS_MD, { path: '.roorules' }], home: 'AGENTS.md' },
+    rules: [{ path: '.roo/rules', suffix: '.md', otherSuffixes: ['.txt'], dialect: 'plain' }],
+    skills: [{ path: '.roo/skills' }],
+    mcp: [{ path: '.roo/mcp.json', key: 'mcpServers', dialect: 'roo' }],
+  },
+  {
+    id: 'kilo',
+    title: 'Kilo Code',
+    sources: [],
+    context: { reads: [AGENTS_MD], home: 'AGENTS.md' },
+    rules: [
+      { path: '.kilo/rules', suffix: '.md', dialect: 'plain', flat: true },
+      { path: '.kilocode/rules', suffix: '.md', dialect: 'plain', flat: true },
+    ],
+    skills: [SHARED_SKILLS, { path: '.kilo/skills' }],
+    mcp: [{ path: 'kilo.json', key: 'mcp', dialect: 'kilo' }],
+  },
+  {
+    id: 'kiro',
+    title: 'Kiro',
+    sources: [],
+    context: { reads: [AGENTS_MD], home: 'AGENTS.md' },
+    rules: [{ path: '.kiro/steering', suffix: '.md', dialect: 'kiro' }],
+    skills: [{ path: '.kiro/skills' }],
+    mcp: [{ path: '.kiro/settings/mcp.json', key: 'mcpServers', dialect: 'kiro' }],
+  },
+  {
+    id: 'junie',
+    title: 'Junie',
+    sources: [],
+    context: {
+      reads: firstOf({ path: '.junie/AGENTS.md' }, ROOT_AGENTS_MD, { path: '.junie/guidelines.md' }),
+      home: 'AGENTS.md',
+      own: '.junie/AGENTS.md',
+    },
+    skills: [{ path: '.junie/skills' }],
+    mcp: [{ path: '.junie/mcp/mcp.json', key: 'mcpServers', dialect: 'junie' }],
+  },
+  {
+    id: 'zed',
+    title: 'Zed',
+    sources: [],
+    context: {
+      reads: firstOf(
+        ...['.rules', '.cursorrules', '.windsurfrules', '.clinerules', '.github/copilot-instructions.md'].map(
+          (path) => ({ path }),
+        ),
+        ...['AGENT.md', 'AGENTS.md', 'CLAUDE.md', 'GEMINI.md'].map((path) => ({ path })),
+      ),
+      home: 'AGENTS.md',
+      own: '.rules',
+    },
+    skills: [SHARED_SKILLS],
+    mcp: [{ path: '.zed/settings.json', key: 'context_servers', dialect: 'zed' }],
+  },
+  {
+    id: 'amp',
+    title: 'Amp',
+    sources: [],
+    context: {
+      reads: firstOf(AGENTS_MD, { path: 'AGENT.md', nested: true }, { path: 'CLAUDE.md', nested: true }),
+      home: 'AGENTS.md',
+      importHops: 1,
+    },
+    skills: [SHARED_SKILLS, CLAUDE_SKILLS],
+    mcp: [{ path: '.amp/settings.json', key: 'amp.mcpServers', dialect: 'amp' }],
+  },
+  {
+    id: 'qwen',
+    title: 'Qwen Code',
+    sources: [],
+    context: {
+      reads: [{ path: 'QWEN.md' }, ROOT_AGENTS_MD, { path: '.qwen/QWEN.local.md' }],
+      home: 'AGENTS.md',
+      own: 'QWEN.md',
+      personal: '.qwen/QWEN.local.md',
+      importHops: 1,
+    },
+    rules: [{ path: '.qwen/rules', suffix: '.md', dialect: 'paths' }],
+    skills: [SHARED_SKILLS, { path: '.qwen/skills' }],
+    mcp: [{ path: '.qwen/settings.json', key: 'mcpServers', dialect: 'gemini' }],
+  },
+  {
+    id: 'trae',
+    title: 'Trae',
+    sources: [],
+    context: { reads: [{ path: 'AGENTS.md', incidental: true }] },
+    rules: [{ path: '.trae/rules', suffix: '.md', dialect: 'cursor' }],
+    skills: [{ path: '.trae/skills' }],
+    mcp: [{ path: '.trae/mcp.json', key: 'mcpServers', dialect: 'trae' }],
+  },
+  {
+    id: 'aider',
+    title: 'Aider',
+    sources: [],
+    context: {
+      reads: [ROOT_AGENTS_MD],
+      home: 'AGENTS.md',
+      setting: { file: '.aider.conf.yml', keys: [['read']], required: true },
+    },
+  },
+];

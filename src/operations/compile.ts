@@ -1,0 +1,90 @@
+import path from 'node:path';
+import { CODES } from '../diagnostics/codes.js';
+import { finding, isError, refuseOnErrors, type Diagnostic } from '../diagnostics/diagnostic.js';
+import type { Disk } from '../files/disk.js';
+import { relativePath } from '../files/paths.js';
+import { realPath, requireRoot } from '../files/root.js';
+import { commit, exclusively, settledDisk } from '../files/transaction.js';
+import { hostRows } from '../hosts/lookup.js';
+import { unmanagedFiles } from '../import/discover.js';
+import { generationFindings, trackGenerations } from '../sync/generations.js';
+import { readOwnership, recordedKeys } from '../sync/lock.js';
+import { isBlocked, type OutputState } from '../sync/output.js';
+import { blockedFinding, outputDiff, reconcile, staleFinding, syncChanges } from '../sync/reconcile.js';
+import { editorSchemaChanges } from '../workspace/authoring.js';
+import { loadWorkspace } from '../workspace/load.js';
+import { evidenceOutputs } from './evidence.js';
+import { emitWorkspace } from './features.js';
+import { valid } from './open.js';
+import { operation, type CommonOptions, type Outcome, type Report } from './outcome.js';
+
+export interface CompileOptions extends CommonOptions {
+  /** Writes nothing, and fails if a host file is not up to date. */
+  check?: boolean;
+  /** Writes nothing, and gives the diff of each file that would change. */
+  diff?: boolean;
+  /** Fails on any loss, and then writes nothing. */
+  strict?: boolean;
+  /** Replaces edited and unadopted files, and keeps a backup. */
+  force?: boolean;
+  /** A folder of the project for the effective Profile and Policy, and each Flow's dry run and Preflight report. */
+  evidence?: string;
+}
+
+export interface CompileResult {
+  /** Whether the changes were made. */
+  written: boolean;
+  files: { path: string; state: OutputState; diff?: string }[];
+  /** The folder with copies of what `force` replaced. */
+  backup?: string;
+}
+
+function compileIn(disk: Disk, options: CompileOptions): Report<CompileResult> {
+  const { workspace, diagnostics: warnings } = valid(loadWorkspace(disk));
+  const emission = emitWorkspace(workspace);
+  const ownership = readOwnership(disk);
+  const generations = trackGenerations(workspace, ownership);
+  const diagnostics: Diagnostic[] = [
+    ...warnings,
+    ...generationFindings(generations).map((owed): Diagnostic => ({ ...owed, severity: 'warning' })),
+    ...emission.diagnostics.map((found): Diagnostic =>
+      options.strict && CODES[found.code].loss ? { ...found, severity: 'error' } : found,
+    ),
+  ];
+  if (emission.diagnostics.some(isError)) refuseOnErrors(diagnostics);
+
+  const state = reconcile(disk, emission, ownership, generations.records);
+  if (options.evidence !== undefined) {
+    const folder = relativePath(disk.root, path.resolve(realPath(options.cwd ?? '.'), options.evidence));
+    state.outputs.push(...evidenceOutputs(workspace, disk.resolve(folder)));
+  }
+  const known = new Set([...state.outputs.map((output) => output.path), ...recordedKeys(ownership, 'files')]);
+  for (const file of unmanagedFiles(disk, hostRows(workspace.config.hosts), known)) {
+    diagnostics.push(finding('unmanaged-file', `${file} is read by a host, and is not in the workspace.`, { file }));
+  }
+  const isDryRun = options.check || options.diff;
+  for (const output of state.outputs) {
+    if (isBlocked(output) && (!options.force || options.check)) diagnostics.push(blockedFinding(disk, output));
+    else if (options.check && output.state !== 'current') diagnostics.push(staleFinding(output));
+  }
+  const files = state.outputs.map((output) => ({
+    path: output.path,
+    state: output.state,
+    ...(options.diff && output.state !== 'current' && { diff: outputDiff(disk, output) }),
+  }));
+  if (isDryRun || diagnostics.some(isError)) return { result: { written: false, files }, diagnostics };
+
+  const { changes, backup } = syncChanges(disk, state, ownership);
+  commit(disk.root, [...changes, ...editorSchemaChanges(disk)]);
+  return { result: { written: true, files, backup }, diagnostics };
+}
+
+/** Writes each host's files, all or none. It never replaces something of the user's without `force`. */
+export function compile(options: CompileOptions = {}): Outcome<CompileResult> {
+  return operation(options, () => {
+    const root = requireRoot(options.cwd);
+    return options.check || options.diff
+      ? compileIn(settledDisk(root), options)
+      : exclusively(root, (disk) => compileIn(disk, options));
+  });
+}

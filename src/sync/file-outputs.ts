@@ -1,0 +1,83 @@
+import type { PlannedFile } from '../compile/emission.js';
+import { removing, type Change } from '../files/change.js';
+import type { Disk } from '../files/disk.js';
+import { isWithin, WORKSPACE } from '../files/paths.js';
+import { isHostPath } from '../hosts/lookup.js';
+import { diskFingerprint, fingerprint, type Fingerprint } from './fingerprint.js';
+import { conflictSides, recorded, recordedKeys, type Ownership } from './lock.js';
+import type { Output } from './output.js';
+
+const toChange = (file: PlannedFile): Change =>
+  file.type === 'link'
+    ? { type: 'link', path: file.path, target: file.target }
+    : { type: 'write', path: file.path, content: file.content, executable: file.executable };
+
+/** Whether the path holds one of the known versions; after a git merge, one on each side of the conflicts. */
+function isUntouched(disk: Disk, path: string, known: Fingerprint[]): boolean {
+  if (known.some((like) => diskFingerprint(disk, path, like) === like)) return true;
+  const sides = disk.type(path) === 'file' ? conflictSides(disk.bytes(path)!.toString().replaceAll('\r\n', '\n')) : [];
+  return (
+    sides.length > 1 &&
+    sides.every((side) =>
+      (['text', 'frontMatter'] as const).some((format) => known.includes(fingerprint(format, side))),
+    )
+  );
+}
+
+function isCurrent(disk: Disk, file: PlannedFile, wanted: Fingerprint): boolean {
+  if (file.type === 'link' || disk.type(file.path) !== 'file')
+    return diskFingerprint(disk, file.path, wanted) === wanted;
+  const bytes = disk.bytes(file.path)!;
+  const isSame = typeof file.content === 'string' ? bytes.toString() === file.content : bytes.equals(file.content);
+  return isSame || fingerprint(file.format, bytes) === wanted;
+}
+
+function plannedOutput(disk: Disk, file: PlannedFile, wanted: Fingerprint, ownership: Ownership): Output {
+  const { path } = file;
+  const changes = [toChange(file)];
+  if (!disk.type(path)) {
+    const twin = disk.caseTwin(path);
+    return twin
+      ? { path: twin, state: 'occupied', changes: [removing(twin), ...changes] }
+      : { path, state: 'create', changes };
+  }
+  if (isCurrent(disk, file, wanted)) {
+    // An executable bit that somebody added is theirs, and Windows has none.
+    const lacksMode =
+      file.type === 'file' && file.executable && process.platform !== 'win32' && !disk.stat(path).executable;
+    return lacksMode ? { path, state: 'update', changes } : { path, state: 'current', changes: [] };
+  }
+  const known = recorded(ownership, 'files', path);
+  return {
+    path,
+    state: known.length === 0 ? 'occupied' : isUntouched(disk, path, known) ? 'update' : 'edited',
+    changes,
+  };
+}
+
+function leftovers(disk: Disk, planned: ReadonlyMap<PlannedFile, Fingerprint>, ownership: Ownership): Output[] {
+  const paths = new Set([...planned.keys()].map(({ path }) => path));
+  return [...recordedKeys(ownership, 'files')].flatMap((path): Output[] => {
+    if (paths.has(path) || !(isHostPath(path) || isWithin(WORKSPACE, path))) return [];
+    const type = disk.type(path);
+    // Behind a new symlink the old path is another file, which may be a planned one.
+    if (!type || type === 'folder' || paths.has(disk.place(path))) return [];
+    if (isUntouched(disk, path, recorded(ownership, 'files', path)))
+      return [{ path, state: 'remove', changes: [removing(path)] }];
+    // Known only from another branch, it is this branch's own file.
+    return ownership.locks.some((lock) => lock.files.has(path))
+      ? [{ path, state: 'edited', changes: [removing(path)] }]
+      : [];
+  });
+}
+
+/** Compares the planned files, given with their fingerprints, with the disk. */
+export function fileOutputs(
+  disk: Disk,
+  planned: ReadonlyMap<PlannedFile, Fingerprint>,
+  ownership: Ownership,
+): Output[] {
+  const old = leftovers(disk, planned, ownership);
+  const cleared = old.length > 0 ? disk.with(old.flatMap(({ changes }) => changes)) : disk;
+  return [...old, ...[...planned].map(([file, wanted]) => plannedOutput(cleared, file, wanted, ownership))];
+}

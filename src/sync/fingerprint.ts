@@ -1,0 +1,42 @@
+import type { PlannedFile, PlannedText } from '../compile/emission.js';
+import { collecting } from '../diagnostics/diagnostic.js';
+import type { Disk } from '../files/disk.js';
+import { isText, normalizeText } from '../files/text.js';
+import { readMarkdown } from '../formats/front-matter.js';
+import { parseToml } from '../formats/toml.js';
+import { canonicalJson, hashBytes } from '../standard/hash.js';
+
+/** `<format>:<hash of what the file means>` or `link:<target>`. Line endings and the spelling of values do not move it. */
+export type Fingerprint = string;
+
+type Format = PlannedText['format'];
+
+function meaningOf(format: Format, content: string | Buffer): string | Buffer {
+  if (typeof content !== 'string' && !isText(content)) return content;
+  const text = normalizeText(content.toString());
+  if (format === 'text') return text;
+  const meaning = collecting([], () => {
+    if (format === 'toml') return canonicalJson(parseToml('', text));
+    const { fields, body } = readMarkdown('', text);
+    return canonicalJson(fields) + body;
+  });
+  return meaning ?? text;
+}
+
+export const fingerprint = (format: Format, content: string | Buffer): Fingerprint =>
+  `${format}:${hashBytes(meaningOf(format, content))}`;
+
+export const plannedFingerprint = (file: PlannedFile): Fingerprint =>
+  file.type === 'link' ? `link:${file.target}` : fingerprint(file.format, file.content);
+
+/** The fingerprint of what is at a path, taken the same way as `like`. */
+export function diskFingerprint(disk: Disk, path: string, like: Fingerprint): Fingerprint | undefined {
+  const type = disk.type(path);
+  if (type === 'link') return `link:${disk.linkTarget(path)}`;
+  if (type !== 'file') return type;
+  const bytes = disk.bytes(path)!;
+  const format = like.slice(0, like.indexOf(':'));
+  // A checkout without symlinks has the target as the file's text.
+  if (format === 'link' && `link:${bytes.toString()}` === like) return like;
+  return fingerprint(format === 'toml' || format === 'frontMatter' ? format : 'text', bytes);
+}

@@ -1,0 +1,125 @@
+import type { Emission } from '../compile/emission.js';
+import { finding, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { listOf } from '../diagnostics/wording.js';
+import { writing, type Change } from '../files/change.js';
+import type { Disk } from '../files/disk.js';
+import { LOCAL } from '../files/paths.js';
+import { compareText } from '../standard/json.js';
+import { writingBases } from './bases.js';
+import { changeDiff } from './diff.js';
+import { entryOutputs, type EntryOutputs } from './entry-outputs.js';
+import { fileOutputs } from './file-outputs.js';
+import { plannedFingerprint } from './fingerprint.js';
+import { ownershipChanges, type Ledger, type Ownership } from './lock.js';
+import { isBlocked, type Output } from './output.js';
+import { keepingOutOfGit } from './personal.js';
+
+/** The planned files against the disk and the lock. Check, diff and write all start from it. */
+export interface Reconciliation {
+  outputs: Output[];
+  editedEntries: EntryOutputs['edited'];
+  /** What is huoban's once every change is made. */
+  written: Ledger;
+  /** The text of each planned file, by fingerprint. */
+  bases: Map<string, string>;
+  personal: Set<string>;
+}
+
+export function reconcile(
+  disk: Disk,
+  emission: Emission,
+  ownership: Ownership,
+  generations: Ledger['generations'],
+): Reconciliation {
+  const fingerprints = new Map(emission.files.map((file) => [file, plannedFingerprint(file)]));
+  const entries = entryOutputs(disk, emission.entries, ownership);
+  const bases = new Map<string, string>();
+  for (const [file, key] of fingerprints)
+    if (file.type === 'file' && typeof file.content === 'string') bases.set(key, file.content);
+  return {
+    outputs: [...fileOutputs(disk, fingerprints, ownership), ...entries.outputs].sort((a, b) =>
+      compareText(a.path, b.path),
+    ),
+    editedEntries: entries.edited,
+    written: {
+      files: new Map([...fingerprints].map(([{ path }, key]) => [path, key])),
+      entries: entries.records,
+      generations,
+    },
+    bases,
+    personal: new Set(emission.files.flatMap((file) => (file.personal ? file.path : []))),
+  };
+}
+
+export const outputDiff = (disk: Disk, output: Output): string =>
+  output.changes.map((change) => changeDiff(disk, change)).join('');
+
+const firstChangedLine = (diff: string): number => {
+  const [, start = '1', context = ''] = /^@@ -(\d+).*\n((?: .*\n)*)/m.exec(diff) ?? [];
+  return Math.max(1, Number(start) + context.split('\n').length - 1);
+};
+
+export function blockedFinding(disk: Disk, output: Output): Diagnostic {
+  const { path, blockedKeys, changes } = output;
+  const subject = blockedKeys?.length ? `${listOf([...new Set(blockedKeys)], 'and', 5)} in ${path}` : path;
+  if (output.state === 'occupied') {
+    const twin = changes.length > 1 ? `, and differs from ${changes[1]!.path} only in letter case` : '';
+    return finding('output-occupied', `${subject} was not written or adopted by huoban${twin}.`, { file: path });
+  }
+  const detail = outputDiff(disk, output);
+  const fate = changes[0]?.type === 'remove' ? ', and its source is gone' : '';
+  const at = { file: path, line: blockedKeys ? undefined : firstChangedLine(detail) };
+  return { ...finding('output-edited', `${subject} was edited by hand${fate}.`, at), detail };
+}
+
+export function staleFinding({ path, state }: Output): Diagnostic {
+  const problem =
+    state === 'create'
+      ? 'is missing'
+      : state === 'remove'
+        ? 'is left over from a source that is gone'
+        : 'is out of date';
+  return finding('output-stale', `${path} ${problem}.`, { file: path });
+}
+
+/** Records what is huoban's: in the lock, less the personal files, and in this checkout. */
+export function recordingChanges(
+  ownership: Ownership,
+  state: Pick<Reconciliation, 'written' | 'bases' | 'personal'>,
+): Change[] {
+  const { written, personal, bases } = state;
+  const lock =
+    personal.size > 0
+      ? { ...written, files: new Map([...written.files].filter(([path]) => !personal.has(path))) }
+      : written;
+  const changes = ownershipChanges(ownership, lock, written);
+  return changes.length > 0 ? [...changes, writingBases(bases)] : [];
+}
+
+function backingUp(disk: Disk, blocked: readonly Output[], folder: string): Change[] {
+  return blocked.flatMap(({ path }): Change[] => {
+    if (disk.type(path) === 'link' && !disk.isFile(path)) return [writing(`${folder}/${path}`, disk.linkTarget(path))];
+    const content = disk.bytes(path);
+    return content ? [{ type: 'write', path: `${folder}/${path}`, content, private: true }] : [];
+  });
+}
+
+/** Every change that a compile makes. What is blocked is first copied to the backup folder. */
+export function syncChanges(
+  disk: Disk,
+  state: Reconciliation,
+  ownership: Ownership,
+): { changes: Change[]; backup?: string } {
+  const blocked = state.outputs.filter(isBlocked);
+  const backup = blocked.length > 0 ? `${LOCAL}/backups/${new Date().toISOString().replace(/[:.]/g, '-')}` : undefined;
+  const personal = state.outputs
+    .filter(({ path, changes }) => state.personal.has(path) && changes.length > 0)
+    .map(({ path }) => path);
+  const changes = [
+    ...(backup ? backingUp(disk, blocked, backup) : []),
+    ...keepingOutOfGit(disk, personal),
+    ...state.outputs.flatMap((output) => output.changes),
+    ...recordingChanges(ownership, state),
+  ];
+  return { changes, backup };
+}
