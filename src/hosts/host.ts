@@ -12,6 +12,8 @@ export interface ContextPlace extends Place {
   nested?: true;
   /** It is skipped when one of these is in the same folder. */
   unless?: string[];
+  /** Only some of the host's programs read it, and they follow no import in it. */
+  partial?: true;
 }
 
 export interface ContextSupport {
@@ -33,8 +35,8 @@ export interface ContextSupport {
   nestedAtStartOnly?: true;
   /** The bytes of context after which it stops reading. */
   cutsAt?: number;
-  /** A setting of the host that names further context files. `required` means that `home` must be listed there. */
-  setting?: { file: string; keys: string[][]; required?: true };
+  /** A setting that names context files. The host reads `lists` only if it is there; without `lists`, it holds the user's own names. */
+  setting?: { file: string; key: string[]; lists?: string };
 }
 
 /** A folder with one file for each item. */
