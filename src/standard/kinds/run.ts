@@ -1,5 +1,6 @@
 import type { Envelope, Hash, Ref, Status, Timestamp } from '../envelope.js';
 import type { JsonMap } from '../json.js';
+import type { RunPlan } from './run-plan.js';
 import type { RunProgress } from './run-progress.js';
 
 /**
@@ -64,6 +65,8 @@ export interface RunStatus extends Status, RunProgress {
   phase?: RunPhase;
   /** The stage in hand. */
   currentStage?: string;
+  /** What the Run would use, where it would stop and what it would produce. */
+  plan?: RunPlan;
   /** Side effects that were reported, as audit material. */
   observedSideEffects?: ObservedSideEffect[];
 }

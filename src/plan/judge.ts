@@ -1,0 +1,84 @@
+import { finding, type Diagnostic, type Location } from '../diagnostics/diagnostic.js';
+import { listOf } from '../diagnostics/wording.js';
+import { effectivePolicy, locateRule, type EffectivePolicy, type PolicyEntry } from '../policy/effective.js';
+import { judgeProvider, type Ground, type ProviderFacts, type ProviderVerdict } from '../policy/provider-verdict.js';
+import { HOST_IDS } from '../standard/envelope.js';
+import { unique } from '../standard/json.js';
+import { isAdmitted, recordsOf, reviewOf } from '../workspace/trust.js';
+import { idOf, locate, resolveAll, type Workspace } from '../workspace/workspace.js';
+import { factsOf, partsOf, type Provider } from './providers.js';
+
+/** A provider under the Policies of a Run. */
+export interface Judged {
+  provider: Provider;
+  /** The provider and, for a Skill, its Adapter. */
+  parts: Provider[];
+  facts: ProviderFacts;
+  verdict: ProviderVerdict;
+  /** Policies that hold for it alone: those of its Trust records and its Registry. */
+  ownPolicies: PolicyEntry[];
+}
+
+export interface PoliciesInForce {
+  policies: PolicyEntry[];
+  policy: EffectivePolicy;
+}
+
+function ownPoliciesOf(workspace: Workspace, part: Provider): PolicyEntry[] {
+  const ofRegistry = workspace.get('Registry', part.registry ?? '')?.object.spec.trustPolicyRef;
+  // A record's restrictions outlast its review, or editing a file would lift them.
+  const ofRecords = recordsOf(workspace, part).flatMap(({ object }) => object.spec.policyRefs ?? []);
+  return resolveAll(workspace, 'Policy', ofRegistry ? [ofRegistry, ...ofRecords] : ofRecords);
+}
+
+export function judge(workspace: Workspace, provider: Provider, { policies, policy }: PoliciesInForce): Judged {
+  const parts = partsOf(workspace, provider);
+  const facts = factsOf(workspace, provider);
+  const ownPolicies = unique(parts.flatMap((part) => ownPoliciesOf(workspace, part))).filter(
+    (own) => !policies.includes(own),
+  );
+  const merged = ownPolicies.length > 0 ? effectivePolicy([...policies, ...ownPolicies]) : policy;
+  const verdict = judgeProvider(merged, facts, workspace.loose ? HOST_IDS : workspace.config.hosts);
+  return { provider, parts, facts, verdict, ownPolicies };
+}
+
+/** Names a rule by its position in its Policy, which a comment does not move. */
+export function describeGround({ rule, matched }: Ground): string {
+  if (!rule) return 'unknown side effects, by defaults.unknownSideEffect';
+  const why = rule.rule.reason ? ` (${rule.rule.reason})` : '';
+  return `${listOf(matched)}, by rules[${rule.index}] of ${idOf(rule.entry)}${why}`;
+}
+
+/** What stops or weakens a provider in a role. `roleAt` is where the Flow has the role. */
+export function judgementFindings(
+  workspace: Workspace,
+  role: string,
+  judged: Judged,
+  roleAt: () => Location,
+): Diagnostic[] {
+  const { provider, parts, verdict } = judged;
+  const denials = (verdict.effect === 'deny' ? verdict.grounds : []).map((ground) => {
+    const message = `${idOf(provider)}, in the role "${role}", is denied: ${describeGround(ground)}.`;
+    const hint = ground.rule ? undefined : `Declare the side effects of ${idOf(provider)}.`;
+    return finding('plan-denied', message, ground.rule ? locateRule(ground.rule) : roleAt(), hint);
+  });
+  const reviews = parts.flatMap((part) => {
+    const hint = `Read it, then run \`huoban trust ${idOf(part)} --reviewer NAME\`.`;
+    if (!isAdmitted(workspace, part))
+      return finding(
+        'provider-unreviewed',
+        `${idOf(part)} comes from a Registry and has no current review.`,
+        roleAt(),
+        hint,
+      );
+    const { state, record } = reviewOf(workspace, part);
+    if (state !== 'expired') return [];
+    return finding(
+      'review-expired',
+      `${idOf(part)} changed after its review.`,
+      locate(record!, ['spec', 'subjectHash']),
+      hint,
+    );
+  });
+  return [...denials, ...reviews];
+}
