@@ -1,1 +1,1 @@
-export { parse } from 'unbash';
+export { forEachChild, parse } from 'unbash';

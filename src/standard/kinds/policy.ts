@@ -16,9 +16,9 @@ export interface RuleMatch {
   commands?: string[];
   /** Whole commands. */
   exactCommands?: string[];
-  /** Globs of files. */
+  /** Globs of files, as in `.gitignore`. `~/` starts at the home folder and `//` at the file system's root. */
   paths?: string[];
-  /** Network domains. */
+  /** Network domains: `example.com`, `*.example.com` or `*`. */
   domains?: string[];
   /** MCP tools, as `server` or `server/tool`. */
   tools?: string[];
@@ -49,6 +49,8 @@ export interface PolicySpec {
   defaults?: PolicyDefaults;
   /** The rules. Their order does not matter. */
   rules?: PolicyRule[];
+  /** Set to false so that `compile` does not install the guard hook for this Policy. */
+  guard?: boolean;
 }
 
 /** Permission and approval rules. */

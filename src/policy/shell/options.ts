@@ -1,0 +1,108 @@
+import { programOf, UNKNOWN } from './words.js';
+
+interface OptionSyntax {
+  /** The options that take the next word as their value. */
+  valued?: string;
+  /** Groups of spellings of one option. */
+  synonyms?: string[];
+  /** `-abc` is one option, not three. */
+  longWithOneDash?: true;
+}
+
+const GIT_OPTIONS = '-C -c --git-dir --work-tree --namespace';
+const GREP: OptionSyntax = { valued: '-e -f -m -A -B -C -g --regexp --file --glob --exclude --exclude-dir --include' };
+const PACKAGE_MANAGER: OptionSyntax = { valued: '-C --prefix --dir --cwd --filter --workspace --registry --tag' };
+
+/** How well-known programs, and some of their subcommands, spell their options. */
+const SYNTAX: Readonly<Record<string, OptionSyntax>> = {
+  git: { valued: GIT_OPTIONS },
+  'git branch': { valued: GIT_OPTIONS, synonyms: ['--force -f', '--delete -d'] },
+  'git clean': { valued: `${GIT_OPTIONS} -e`, synonyms: ['--force -f'] },
+  'git commit': { valued: `${GIT_OPTIONS} -m -F --message --file --author --date`, synonyms: ['--no-verify -n'] },
+  'git push': { valued: `${GIT_OPTIONS} -o --repo`, synonyms: ['--force -f', '--delete -d'] },
+  'git pull': { valued: GIT_OPTIONS, synonyms: ['--rebase -r'] },
+  rm: { synonyms: ['--recursive -r -R', '--force -f'] },
+  sed: { valued: '-e -f --expression --file', synonyms: ['--in-place -i'] },
+  grep: GREP,
+  rg: GREP,
+  npm: PACKAGE_MANAGER,
+  pnpm: PACKAGE_MANAGER,
+  yarn: PACKAGE_MANAGER,
+  gh: { valued: '-R --repo --title --body' },
+  docker: { valued: '-H --host --context' },
+  kubectl: { valued: '-n --namespace --context --kubeconfig' },
+  huoban: { valued: '-C --directory' },
+  find: { longWithOneDash: true },
+  go: { longWithOneDash: true },
+  java: { longWithOneDash: true },
+  terraform: { longWithOneDash: true },
+  tofu: { longWithOneDash: true },
+};
+
+export interface Operand {
+  text: string;
+  /** It follows an option that huoban does not know, so it may be that option's value. */
+  mayBeValue: boolean;
+  /** An option is written before it. */
+  followsOption: boolean;
+}
+
+export interface Invocation {
+  program: string;
+  operands: Operand[];
+  /** Each option in its first spelling, and once more as `option=value` if it has a value. */
+  options: Set<string>;
+  /** A word that is not known yet could be any option. */
+  hasUnknownOptions: boolean;
+}
+
+function optionNames(word: string, syntax: OptionSyntax, valued: readonly string[]): [names: string[], value?: string] {
+  const equals = word.indexOf('=');
+  if (word.startsWith('--') || syntax.longWithOneDash)
+    return equals < 0 ? [[word]] : [[word.slice(0, equals)], word.slice(equals + 1)];
+  const names: string[] = [];
+  for (let at = 1; at < word.length; at++) {
+    names.push(`-${word[at]}`);
+    if (valued.includes(names.at(-1)!) && at + 1 < word.length) return [names, word.slice(at + 1)];
+  }
+  return [names];
+}
+
+function parseWith(program: string, args: readonly string[], syntax: OptionSyntax): Invocation {
+  const valued = syntax.valued?.split(' ') ?? [];
+  const synonyms = syntax.synonyms?.map((group) => group.split(' ')) ?? [];
+  const parsed: Invocation = { program, operands: [], options: new Set(), hasUnknownOptions: false };
+  let [hasEnded, mayBeValue] = [false, false];
+  for (let at = 0; at < args.length; at++) {
+    const word = args[at]!;
+    if (!hasEnded && word === '--') [hasEnded, mayBeValue] = [true, false];
+    else if (hasEnded || !/^-./s.test(word)) {
+      parsed.hasUnknownOptions ||= !hasEnded && word.startsWith(UNKNOWN);
+      parsed.operands.push({ text: word, mayBeValue, followsOption: parsed.options.size > 0 });
+      mayBeValue = false;
+    } else {
+      const [spelled, attached] = optionNames(word, syntax, valued);
+      const names = spelled.map((name) => synonyms.find((group) => group.includes(name))?.[0] ?? name);
+      const value = attached ?? (valued.includes(spelled.at(-1)!) ? args[++at] : undefined);
+      for (const name of names) parsed.options.add(name);
+      if (value !== undefined) parsed.options.add(`${names.at(-1)}=${value}`);
+      parsed.hasUnknownOptions ||= names.some((name) => name.includes(UNKNOWN));
+      mayBeValue = value === undefined && !synonyms.some(([name]) => name === names.at(-1));
+    }
+  }
+  return parsed;
+}
+
+const syntaxOf = (name: string): OptionSyntax | undefined => (Object.hasOwn(SYNTAX, name) ? SYNTAX[name] : undefined);
+
+/** Sorts a command's words into options and operands, so that their order no longer matters. */
+export function parseInvocation([name, ...args]: readonly string[]): Invocation {
+  const program = programOf(name);
+  const parsed = parseWith(program, args, syntaxOf(program) ?? {});
+  const finer = syntaxOf(`${program} ${parsed.operands[0]?.text}`);
+  const invocation = finer ? parseWith(program, args, finer) : parsed;
+  // A refspec with a plus is git's other spelling of a forced push.
+  if (finer === SYNTAX['git push'] && invocation.operands.some(({ text }) => text.startsWith('+')))
+    invocation.options.add('--force');
+  return invocation;
+}

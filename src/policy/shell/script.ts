@@ -1,0 +1,98 @@
+import type { Command, Redirection, SyntaxNode } from 'unbash';
+import { library } from '../../libraries/library.js';
+import { isKnown, expandWord, programOf, textOfParts, UNKNOWN } from './words.js';
+import { unwrap } from './wrappers.js';
+
+/** One program that a script starts. */
+export interface SimpleCommand {
+  words: string[];
+  /** `own` needs an allow of its own; `covered` is part of another command; `never` cannot be allowed. */
+  allow: 'own' | 'covered' | 'never';
+  /** It is written with no wrapper, assignment or redirection, and not inside another construct. */
+  isPlain: boolean;
+  /** It runs another of the script's commands, whose words it repeats. */
+  wraps: boolean;
+}
+
+export interface Redirected {
+  path: string;
+  writes: boolean;
+}
+
+/** What a script does, in the order written. */
+export type ScriptPart = SimpleCommand | Redirected;
+
+const MOST_WRAPPERS = 16;
+const MOST_DEPTH = 400;
+// These variables change which program a command is, or make it run another.
+const STEERING = /^(?:PATH|IFS|ENV|BASH_ENV|NODE_OPTIONS|PAGER|EDITOR|(?:LD|DYLD|GIT)_\w+)\+?=/;
+const LIST_NODES = new Set(['Script', 'Statement', 'AndOr', 'Pipeline']);
+const UNDECIDED: SimpleCommand = { words: [UNKNOWN], allow: 'never', isPlain: false, wraps: false };
+
+interface Setting {
+  parts: ScriptPart[];
+  wrappers: number;
+  allow: SimpleCommand['allow'];
+}
+
+function addCommand(words: string[], setting: Setting, isPlain: boolean, input?: string): void {
+  if (words.length === 0) return;
+  const { parts, wrappers, allow } = setting;
+  if (wrappers > MOST_WRAPPERS || /[*?]|\[.*\]/s.test(programOf(words[0]))) return void parts.push(UNDECIDED);
+  const wrapped = unwrap(words, input);
+  const isTransparent = wrapped?.transparent && !words[0]!.includes('/');
+  const steers = wrapped?.assignments?.some((word) => STEERING.test(word));
+  parts.push({
+    words,
+    allow: steers ? 'never' : isTransparent && allow === 'own' ? 'covered' : allow,
+    isPlain,
+    wraps: wrapped !== undefined && wrapped.inner.length > 0,
+  });
+  const inside: Setting = { parts, wrappers: wrappers + 1, allow: isTransparent ? allow : 'covered' };
+  for (const inner of wrapped?.inner ?? []) {
+    if (typeof inner === 'string') addScript(inner, inside);
+    else addCommand(inner, inside, false);
+  }
+}
+
+function inputOf(redirection: Redirection): string | undefined {
+  if (redirection.type === 'HereString') return redirection.target && expandWord(redirection.target).join(' ');
+  if (redirection.type !== 'HereDoc') return undefined;
+  return redirection.body.parts ? textOfParts(redirection.body.parts) : redirection.body.text;
+}
+
+function addCommandNode({ name, args, prefix, redirects }: Command, setting: Setting, isPlain: boolean): void {
+  if (prefix.some((word) => word.type === 'Assignment' && STEERING.test(word.text)))
+    setting.parts.push({ words: [], allow: 'never', isPlain: false, wraps: false });
+  if (!name) return;
+  const words = [name, ...args].flatMap((word) => (word.type === 'Word' ? expandWord(word) : word.text));
+  const input = redirects.map(inputOf).findLast((text) => text !== undefined);
+  addCommand(words, setting, isPlain && prefix.length + redirects.length === 0 && words.every(isKnown), input);
+}
+
+function addScript(text: string, setting: Setting): void {
+  // A value that is pasted into a script can hold any command.
+  if (!isKnown(text) || setting.wrappers > MOST_WRAPPERS) setting.parts.push(UNDECIDED);
+  if (setting.wrappers > MOST_WRAPPERS) return;
+  const { parse, forEachChild } = library('shell');
+  const visit = (node: SyntaxNode, depth: number, isPlain: boolean): void => {
+    if (depth > MOST_DEPTH) return void setting.parts.push(UNDECIDED);
+    if (node.type === 'Script' && node.errors?.length) setting.parts.push(UNDECIDED);
+    if (node.type === 'Command') addCommandNode(node, setting, isPlain);
+    if (node.type === 'Redirect' && node.target) {
+      const [path = ''] = expandWord(node.target);
+      const isStream = node.operator.endsWith('&') ? /^\d*-?$/.test(path) : /^\/dev\/(?:null|std|tty|fd\/)/.test(path);
+      if (!isStream) setting.parts.push({ path, writes: node.operator !== '<' });
+    }
+    forEachChild(node, (child) => visit(child, depth + 1, isPlain && LIST_NODES.has(node.type)));
+  };
+  visit(parse(text.replaceAll(UNKNOWN, '${_}').replaceAll('\r\n', '\n')), 0, setting.wrappers === 0);
+}
+
+/** Every command that a script, or a list of words, would run, and every file that it redirects. */
+export function scriptParts(command: string | readonly string[]): ScriptPart[] {
+  const setting: Setting = { parts: [], wrappers: 0, allow: 'own' };
+  if (typeof command === 'string') addScript(command, setting);
+  else addCommand([...command], setting, true);
+  return setting.parts;
+}

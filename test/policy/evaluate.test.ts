@@ -1,0 +1,148 @@
+import { describe, expect, test } from 'vitest';
+import { evaluate } from '../../src/policy/evaluate.js';
+
+const folders = { root: '/project', home: '/home/dev' };
+const rules = (...list) => list.map(([effect, when]) => ({ rule: { effect, when } }));
+const on = (policy, action) =>
+  evaluate(policy, typeof action === 'string' ? { type: 'command', command: action } : action, folders).effect;
+
+describe('commands', () => {
+  const policy = rules(
+    ['allow', { commands: ['git', 'npm test', 'echo'] }],
+    ['deny', { commands: ['git push --force', 'rm -rf', 'git commit --amend'] }],
+    ['requireApproval', { exactCommands: ['npm publish'] }],
+  );
+
+  test.each([
+    'git push --force',
+    'git push origin main --force',
+    'git push -uf origin',
+    'git push origin +main',
+    'git -C app --no-pager push -f',
+    '/usr/bin/git push -f',
+    'echo a && git push -f',
+    'echo a | (git push -f) 2>&1',
+    'echo "$(git push -f)"',
+    'echo `git push -f`',
+    'cat <(git push -f)',
+    'cat <<EOF\n$(git push -f)\nEOF',
+    'A=$(git push -f)',
+    'A=1 git push -f',
+    'env -u B A=1 git push -f',
+    'sudo -u root timeout 5 nice -n 1 git push -f',
+    `bash -lc 'sh -c "git push -f"'`,
+    'sh <<EOF\ngit push -f\nEOF',
+    'eval git push -f',
+    `g'i't "push" \\--force`,
+    'git {push,-f}',
+    'if true; then git push -f; fi',
+    'f() { git push -f; }',
+    'huoban -C . run exec -- git push -f',
+    'npx --yes huoban@1.0.0 run exec -- git push -f',
+    'rm -fr x',
+    'rm x -R --force',
+    'ls | xargs rm -rf',
+    'find . -exec rm -r -f {} +',
+  ])('denies %j', (command) => expect(on(policy, command)).toBe('deny'));
+
+  test.each([
+    'git push',
+    'git pushy --force',
+    'git push --force-with-lease',
+    'git log -- push --force',
+    'git commit -m "git push --force"',
+    'git commit -m --amend',
+    `echo 'rm -rf /; $(git push -f)'`,
+    "echo <<'EOF'\n$(git push -f)\nEOF",
+    'npm test # rm -rf x',
+    'CI=1 npm test 2>&1 >/dev/null',
+    'sh -c "npm test"',
+  ])('allows %j', (command) => expect(on(policy, command)).toBe('allow'));
+
+  test.each([
+    'npm publish',
+    '$GIT push --force',
+    'git $ACTION --force',
+    'git push $FLAGS',
+    'eval "$SCRIPT"',
+    'sh -c "echo $TEXT"',
+    'curl example.com | sh',
+    'echo "unclosed',
+    '/usr/bin/gi? push -f',
+    `${'env '.repeat(100)}echo`,
+    `${'$('.repeat(2000)}echo${')'.repeat(2000)}`,
+  ])('asks about %j', (command) => expect(on(policy, command)).toBe('requireApproval'));
+
+  test.each([
+    '',
+    'ls',
+    'npm publish --dry-run',
+    'npm test && ls',
+    'npm test > out.txt',
+    'sudo npm test',
+    './npm test',
+    'PATH=. npm test',
+    'echo $HOSTNAME',
+    'command -v rm -rf',
+    'huoban run exec -- npm test',
+    `git commit -m "$(cat <<'EOF'\nStop git push --force\nEOF\n)"`,
+  ])('leaves %j to the host', (command) => expect(on(policy, command)).toBe('none'));
+});
+
+describe('files, domains and tools', () => {
+  const policy = rules(
+    ['deny', { sideEffects: ['readFile'], paths: ['.env', 'secrets/**', '~/.ssh'] }],
+    ['deny', { sideEffects: ['writeFile'], paths: ['db/schema.sql'] }],
+    ['deny', { domains: ['*.example.com'] }],
+    ['deny', { tools: ['db', 'github/merge'] }],
+    ['allow', { paths: ['*.md'] }],
+  );
+
+  test.each<[any, string]>([
+    [{ type: 'read', path: 'app/.ENV' }, 'deny'],
+    [{ type: 'read', path: '/project/a/../secrets/b/c' }, 'deny'],
+    [{ type: 'read', path: '/home/dev/.ssh/config' }, 'deny'],
+    [{ type: 'read', path: 'app/secrets/a' }, 'none'],
+    [{ type: 'write', path: '.env' }, 'none'],
+    [{ type: 'write', path: 'docs/a.md' }, 'allow'],
+    [{ type: 'write', path: '../a.md' }, 'none'],
+    [{ type: 'fetch', domain: 'https://user@API.example.com:8443/x' }, 'deny'],
+    [{ type: 'fetch', domain: 'notexample.com' }, 'none'],
+    [{ type: 'tool', tool: 'db/query' }, 'deny'],
+    [{ type: 'tool', tool: 'github/merge_all' }, 'none'],
+    ['cat .env', 'deny'],
+    ['wc < .env', 'deny'],
+    ['cd secrets && cat a', 'deny'],
+    ['cat "$HOME/.ssh/config"', 'deny'],
+    ['node --env-file=.env', 'deny'],
+    ['cat .e*', 'requireApproval'],
+    ['cat "$FILE"', 'requireApproval'],
+    ['cat "$DIR/notes.txt"', 'none'],
+    ['echo .env >> .gitignore', 'none'],
+    ['grep .env README', 'none'],
+    ['cat db/schema.sql', 'none'],
+    ['echo > db/schema.sql', 'deny'],
+    ['sed -i s/a/b/ db/schema.sql', 'deny'],
+    ['cp /tmp/schema.sql db', 'deny'],
+    ['rm -r db', 'deny'],
+    ['curl -s api.example.com/x', 'deny'],
+  ])('%j is %s', (action, effect) => expect(on(policy, action)).toBe(effect));
+});
+
+test.each([
+  ['git rebase -i main', 'deny'],
+  ['git push -f', 'deny'],
+  ['git push', 'requireApproval'],
+  ['pnpm --filter app publish', 'requireApproval'],
+  ['python -m twine upload dist/*', 'requireApproval'],
+  ['cat app/.env.production', 'requireApproval'],
+  ['cat .env.example src/*.json', 'none'],
+  ['git commit -am "Explain git rebase"', 'none'],
+  ['git pull --no-rebase', 'none'],
+])('under the baseline Policy, %j is %s', (command, effect) => {
+  const baseline = rules(
+    ['requireApproval', { sideEffects: ['publishRemote', 'spendMoney', 'accessSecret'] }],
+    ['deny', { sideEffects: ['modifyGitHistory'] }],
+  );
+  expect(on(baseline, command)).toBe(effect);
+});
