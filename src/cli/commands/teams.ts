@@ -1,3 +1,36 @@
-import type { Command } from '../command.js';
+import { countOf } from '../../diagnostics/wording.js';
+import { paragraphs, table } from '../../explain/view.js';
+import { registrySync, type RegistrySyncOptions, type RegistrySyncResult, type SyncedSource } from '../../index.js';
+import { defineCommand, type Command } from '../command.js';
+import { isTerminal, paintDiff, painter, printable, STDERR, STDOUT, write } from '../terminal.js';
 
-export const teamsCommands: Command[] = [];
+// Plain lines, not a spinner, since git may need the terminal to ask for a password.
+const showProgress: RegistrySyncOptions['onProgress'] = ({ source, number, total }) =>
+  write(STDERR, painter(STDERR)('dim', `[${number}/${total}] Reading ${printable(source)}\n`));
+
+function sourceRow({ state, source, commit, previousCommit, objects }: SyncedSource): string[] {
+  const commits = [previousCommit, commit].flatMap((id) => id?.slice(0, 12) ?? []).join(' → ');
+  return [state, printable(source), commits, state === 'removed' ? '' : countOf(objects.length, 'object')];
+}
+
+function syncSummary({ sources, backup }: RegistrySyncResult): string {
+  if (sources.length === 0) return 'Nothing to sync: there is no Registry in .huoban/registries.\n';
+  const diffs = sources.flatMap(({ files }) => files.map(({ diff }) => diff ?? '')).join('');
+  const hasNew = sources.some(({ state }) => state === 'added');
+  return paragraphs(
+    paintDiff(diffs, painter(STDOUT)),
+    table(sources.map(sourceRow)),
+    backup ? `The vendored files that had been edited are in ${backup}.` : '',
+    hasNew ? 'A synced object applies once you name it: in profileRefs, policyRefs or adapterRefs of the config, or in extends.' : '',
+  );
+}
+
+export const teamsCommands: Command[] = [
+  defineCommand({
+    name: 'registry sync',
+    summary: "Copy and pin each Registry's sources",
+    options: { update: { summary: 'Move the pins to what the sources hold now, and show what changed' } },
+    run: ({ options, cwd }) => registrySync({ cwd, update: options.update, onProgress: isTerminal(STDERR) ? showProgress : undefined }),
+    text: syncSummary,
+  }),
+];

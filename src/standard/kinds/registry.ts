@@ -4,11 +4,11 @@ import type { Kind } from '../objects.js';
 export interface RegistrySource {
   /** What sort of place it is. `local` and `git` sources can be synced. */
   type: 'local' | 'git' | 'http' | 'mcp';
-  /** A local source's folder, or the subfolder of a git source. */
+  /** A local source's folder, from the project's root; or the subfolder of a git source. */
   path?: string;
   /** The address of a source that is not local. */
   url?: string;
-  /** The branch, tag or commit of a git source. */
+  /** The branch, tag or commit of a git source. The default is its default branch. */
   ref?: string;
 }
 

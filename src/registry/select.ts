@@ -1,0 +1,117 @@
+import { collecting, refuse } from '../diagnostics/diagnostic.js';
+import { refuseOverLimit, type Disk } from '../files/disk.js';
+import { baseName, foldCase, isPortablePath, isWithin, joinPath, parentOf, WORKSPACE } from '../files/paths.js';
+import { compareText } from '../standard/json.js';
+import { MAX_OBJECTS, type SizeLimit } from '../standard/limits.js';
+import { adapterFile } from '../workspace/adapter-sources.js';
+import { isDataFile, isMarkdownFile, looseFiles } from '../workspace/discover.js';
+import { readObjectFile, type ReadObjects } from '../workspace/object-files.js';
+import { isSkillFile, skillMembership, vendoredObjectFiles } from '../workspace/vendored.js';
+import { isEntryOf } from '../workspace/workspace.js';
+
+export const SOURCE_LIMIT: SizeLimit = { bytes: 256 * 2 ** 20, subject: 'a source' };
+
+/** What is taken from a source, by its path in the copy. */
+export type SourceFiles = Map<string, { content: Buffer; executable: boolean }>;
+
+const OBJECT_FOLDER = /^(?:adapters|flows|policies|profiles)(?:\/|$)/;
+const MARKDOWN_FOLDER = /^(?:agents|commands|profiles)(?:\/|$)/;
+const NOT_SHARED = /^(?:trust|registries|runs|archive|vendor|local)$/;
+// In the project's repository, git's own files would change how it tracks the copy.
+const NEVER_COPIED = /^(?:\.git(?:|attributes|ignore|modules)|\.DS_Store|node_modules)$/;
+
+const isHidden = (file: string): boolean => /(?:^|\/)\./.test(file);
+
+interface Listing {
+  files: string[];
+  /** Symlinks that lead out of the source, nowhere, or in a circle. */
+  badLinks: string[];
+}
+
+/** The paths below `base`, as if every symlink were a copy of what it leads to. */
+function listSource(disk: Disk, base: string): Listing {
+  const listing: Listing = { files: [], badLinks: [] };
+  let seen = 0;
+  const visit = (folder: string, above: string[]): void => {
+    for (const [name, type] of disk.list(joinPath(base, folder))) {
+      if (NEVER_COPIED.test(name) || type === 'other') continue;
+      if (folder === '' && (name.startsWith('.') || NOT_SHARED.test(name)) && !disk.type(joinPath(base, 'SKILL.md')))
+        continue;
+      if (++seen > MAX_OBJECTS) refuse('limit-exceeded', `it has more files than the limit of ${MAX_OBJECTS}.`);
+      const file = joinPath(folder, name);
+      const real = collecting([], () => disk.resolve(joinPath(base, file)));
+      if (real === undefined || above.includes(real) || !disk.type(real)) listing.badLinks.push(file);
+      else if (disk.isFile(real)) listing.files.push(file);
+      else if (disk.isFolder(real) && !disk.isRepository(real)) visit(file, [...above, real]);
+    }
+  };
+  visit('', [disk.resolve(base)]);
+  return listing;
+}
+
+/** The objects, skills, subagents and commands among a source's files. */
+function sharedFiles(disk: Disk, base: string, { files, badLinks }: Listing): string[] {
+  const visibleSkills = files.filter((file) => isSkillFile(file) && !isHidden(file));
+  const isInSkill = skillMembership(visibleSkills);
+  const mayBeShared = (file: string): boolean =>
+    isDataFile(file) || OBJECT_FOLDER.test(file) || MARKDOWN_FOLDER.test(file) || isWithin('skills', file);
+  const bad = badLinks.find((link) => isInSkill(link) || (!isHidden(link) && mayBeShared(link)));
+  if (bad) {
+    const message = `its symlink ${joinPath(base, bad)} does not lead to a file or folder inside it.`;
+    refuse('unsafe-path', message, undefined, 'Put the file itself in the source.');
+  }
+  const looksLikeObjects = new Set(looseFiles(disk, [base], []).map(({ file }) => file));
+  return files.filter((file) => {
+    if (isInSkill(file) || isHidden(file)) return isInSkill(file);
+    if (isDataFile(file)) return OBJECT_FOLDER.test(file) || looksLikeObjects.has(joinPath(base, file));
+    return isMarkdownFile(file) && MARKDOWN_FOLDER.test(file);
+  });
+}
+
+/** The further files that the source's Adapters point at, as `[path in the copy, path in the source]`. */
+function pointedAt(disk: Disk, base: string, shared: string[]): [string, string][] {
+  const read: ReadObjects = { entries: [], diagnostics: [], brokenNames: new Set() };
+  for (const file of vendoredObjectFiles({ base, origin: 'project' }, shared)) readObjectFile(disk, file, read);
+  return read.entries.flatMap((entry) => {
+    const target = isEntryOf(entry, 'Adapter') ? adapterFile(disk, entry) : undefined;
+    if (target === undefined) return [];
+    const files = isSkillFile(target) ? disk.walk(parentOf(target)) : [target];
+    return files.flatMap((file): [string, string][] => {
+      const inCopy = base && isWithin(base, file) ? file.slice(base.length + 1) : file;
+      // A host would find a copy of `.claude/skills` by itself, reviewed or not.
+      return isHidden(parentOf(inCopy)) || NEVER_COPIED.test(baseName(file)) ? [] : [[inCopy, file]];
+    });
+  });
+}
+
+function refuseUnportable(paths: Iterable<string>): void {
+  const seen = new Set<string>();
+  for (const file of paths) {
+    if (!isPortablePath(file) || seen.has(foldCase(file))) {
+      refuse('unsafe-path', `its file ${file} cannot exist on every operating system.`, undefined, 'Rename it.');
+    }
+    seen.add(foldCase(file));
+  }
+}
+
+/**
+ * What to copy from a source, laid out like `.huoban`. `disk` is rooted at the source, so nothing leads out of it.
+ * `name` names the skill of a source that is one skill.
+ */
+export function selectFiles(disk: Disk, name: string): SourceFiles {
+  const base = disk.isFolder(WORKSPACE) ? WORKSPACE : '';
+  const shared = sharedFiles(disk, base, listSource(disk, base));
+  const isBareSkills = shared.every(skillMembership(shared)) && !shared.some((file) => isWithin('skills', file));
+  const prefix = !isBareSkills ? '' : shared.includes('SKILL.md') ? `skills/${name}` : 'skills';
+  const taken = new Map([
+    ...shared.map((file): [string, string] => [joinPath(prefix, file), joinPath(base, file)]),
+    ...pointedAt(disk, base, shared),
+  ]);
+  refuseUnportable(taken.keys());
+  const size = [...taken.values()].reduce((sum, file) => sum + disk.stat(file).size, 0);
+  refuseOverLimit('it', size, SOURCE_LIMIT);
+  const entries = [...taken].sort(([a], [b]) => compareText(a, b));
+  return new Map(
+    entries.map(([inCopy, file]) => [inCopy, { content: disk.bytes(file)!, executable: disk.stat(file).executable }]),
+  );
+}
