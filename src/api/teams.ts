@@ -1,1 +1,6 @@
-export { registrySync, type RegistrySyncOptions, type RegistrySyncResult, type SyncedSource } from '../operations/registry-sync.js';
+export {
+  registrySync,
+  type RegistrySyncOptions,
+  type RegistrySyncResult,
+  type SyncedSource,
+} from '../operations/registry-sync.js';

@@ -23,7 +23,11 @@ export function registryView(workspace: Workspace, registry: Entry<'Registry'>):
   const declared = declaredSources(workspace, readPins(workspace.disk)).filter((other) => other.registry === registry);
   const sources = declared.map(({ source, pin }) => {
     const provided = workspace.entries.filter(({ base }) => pin && base === pinFolder(pin));
-    const objects = provided.map((entry) => ({ id: idOf(entry), file: entry.file, review: reviewWords(workspace, entry) }));
+    const objects = provided.map((entry) => ({
+      id: idOf(entry),
+      file: entry.file,
+      review: reviewWords(workspace, entry),
+    }));
     return compact({ ...publicSource(source), commit: pin?.commit, folder: pin && pinFolder(pin), objects });
   });
   const conditions = declared.map((one) =>
@@ -31,7 +35,12 @@ export function registryView(workspace: Workspace, registry: Entry<'Registry'>):
   );
   const parts = declared.map((one, index) => {
     const title = `${one.source.type} ${one.label}: ${stateOf(one)}`;
-    return section(title, sources[index]!.objects.map(({ id, review, file }) => [id, review, file])) || title;
+    return (
+      section(
+        title,
+        sources[index]!.objects.map(({ id, review, file }) => [id, review, file]),
+      ) || title
+    );
   });
   return { data: { sources, conditions }, text: paragraphs(...parts) };
 }

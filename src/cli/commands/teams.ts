@@ -21,7 +21,9 @@ function syncSummary({ sources, backup }: RegistrySyncResult): string {
     paintDiff(diffs, painter(STDOUT)),
     table(sources.map(sourceRow)),
     backup ? `The vendored files that had been edited are in ${backup}.` : '',
-    hasNew ? 'A synced object applies once you name it: in profileRefs, policyRefs or adapterRefs of the config, or in extends.' : '',
+    hasNew
+      ? 'A synced object applies once you name it: in profileRefs, policyRefs or adapterRefs of the config, or in extends.'
+      : '',
   );
 }
 
@@ -30,7 +32,8 @@ export const teamsCommands: Command[] = [
     name: 'registry sync',
     summary: "Copy and pin each Registry's sources",
     options: { update: { summary: 'Move the pins to what the sources hold now, and show what changed' } },
-    run: ({ options, cwd }) => registrySync({ cwd, update: options.update, onProgress: isTerminal(STDERR) ? showProgress : undefined }),
+    run: ({ options, cwd }) =>
+      registrySync({ cwd, update: options.update, onProgress: isTerminal(STDERR) ? showProgress : undefined }),
     text: syncSummary,
   }),
 ];

@@ -33,13 +33,16 @@ function withheld(workspace: Workspace, entry: Entry): Diagnostic {
 }
 
 function checkAdmission(workspace: Workspace): Diagnostic[] {
-  const granting = policiesInForce(workspace).filter(({ object }) => object.spec.rules?.some(({ effect }) => effect === 'allow'));
+  const granting = policiesInForce(workspace).filter(({ object }) =>
+    object.spec.rules?.some(({ effect }) => effect === 'allow'),
+  );
   return [...applied(workspace, 'Adapter'), ...granting]
     .filter((entry) => !isAdmitted(workspace, entry))
     .map((entry) => withheld(workspace, entry));
 }
 
 export const registryFeature: Feature = {
-  check: (workspace) => (workspace.all('Registry').length > 0 ? [...checkSources(workspace), ...checkAdmission(workspace)] : []),
+  check: (workspace) =>
+    workspace.all('Registry').length > 0 ? [...checkSources(workspace), ...checkAdmission(workspace)] : [],
   explain: { Registry: registryView },
 };
