@@ -74,7 +74,7 @@ export function judgementFindings(
     const { state, record } = reviewOf(workspace, part);
     if (state !== 'expired') return [];
     return finding(
-      'review-expired',
+      'trust-expired',
       `${idOf(part)} changed after its review.`,
       locate(record!, ['spec', 'subjectHash']),
       hint,

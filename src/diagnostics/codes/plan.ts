@@ -51,7 +51,7 @@ export const planCodes = {
     meaning: 'A role is bound to a provider from a Registry that has no current review.',
     hint: 'Read it, then run `huoban trust Kind/name --reviewer NAME`.',
   },
-  'review-expired': {
+  'trust-expired': {
     severity: 'warning',
     meaning: 'An object or its files changed after its review, so it counts as untrusted.',
     hint: 'Read the change, then run `huoban trust Kind/name --reviewer NAME`.',
