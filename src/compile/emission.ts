@@ -1,5 +1,6 @@
 import { finding, type Diagnostic, type Location } from '../diagnostics/diagnostic.js';
 import type { Code } from '../diagnostics/codes.js';
+import type { Change } from '../files/change.js';
 import type { Host, HostFeature } from '../hosts/host.js';
 import type { Entry, Workspace } from '../workspace/workspace.js';
 
@@ -82,6 +83,11 @@ export interface CompileInput {
   hosts: readonly Host[];
   generatedSkills: readonly GeneratedSkill[];
 }
+
+export const toChange = (file: PlannedFile): Change =>
+  file.type === 'link'
+    ? { type: 'link', path: file.path, target: file.target }
+    : { type: 'write', path: file.path, content: file.content, executable: file.executable };
 
 export const emptyEmission = (): Emission => ({ files: [], entries: [], diagnostics: [] });
 

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { API_VERSION, condition, HOST_IDS, IMPORTED_FROM, refName, type HostId } from '../standard/envelope.js';
+import { API_VERSION, condition, HOST_IDS, refName, type HostId } from '../standard/envelope.js';
 import { canonicalJson, hashValue } from '../standard/hash.js';
 import { compact, unique, type JsonMap } from '../standard/json.js';
 import type { Layer, Profile } from '../standard/kinds/profile.js';
@@ -7,7 +7,7 @@ import { layerSources } from './layer-source.js';
 import { dataValue } from './merge-data.js';
 import { mergeForHosts, type LayerVariant, type MergedLayer } from './merge.js';
 import type { ProfileEntry } from './order.js';
-import { joinBlocks, renderLayer } from './render.js';
+import { joinBlocks, renderLayer, scopeNote } from './render.js';
 
 export interface EffectiveProfile {
   /** The merge as one valid Profile. A layer that differs by host appears once for each form, with `hosts`. */
@@ -77,25 +77,20 @@ export function effectiveProfile(profiles: readonly ProfileEntry[], name = 'effe
   return { object, hash: hashValue(spec), layers, diagnostics };
 }
 
-/** An effective Profile as readable Markdown. With no host, every layer is shown, and one with limits says what they are. */
-export function contextMarkdown(effective: Profile, host?: HostId): string {
-  // Its content is already rendered, so it is marked to come out exactly.
-  const metadata = { name: effective.metadata.name, labels: { [IMPORTED_FROM]: 'merge' } };
-  const entry = { object: { ...effective, metadata } } as unknown as ProfileEntry;
-  const blocks = layerSources([entry]).flatMap((source) => {
-    const { hosts, directory, paths, load, description } = source.layer;
-    if (host && hosts && !hosts.includes(host)) return [];
-    const [variant] = mergeForHosts([source], [hosts?.[0]], []).flat();
-    const { heading, blocks: content } = renderLayer(variant!.layer, []);
-    const limits = [
-      directory && `in \`${directory}/\``,
-      paths && `to ${paths.map((glob) => `\`${glob}\``).join(', ')}`,
-      load && `on demand${description ? ` (${description.replace(/\s+/g, ' ')})` : ''}`,
-      !host && hosts && `for ${hosts.join(', ')}`,
-    ].filter(Boolean);
-    const note =
-      limits.length > 0 && content.length > 0 ? [{ text: `_The following applies ${limits.join('; ')}._\n` }] : [];
-    return [...(heading ? [heading] : []), ...note, ...content];
-  });
-  return joinBlocks(blocks);
+/** Profiles as one readable Markdown text. With no host, every layer is shown, and one with limits says what they are. */
+export function profilesMarkdown(profiles: readonly ProfileEntry[], host?: HostId): string {
+  const variants = mergeForHosts(layerSources(profiles), host ? [host] : HOST_IDS, []).flat();
+  return joinBlocks(
+    variants.flatMap(({ layer, hosts }) => {
+      const { heading, blocks } = renderLayer(layer, []);
+      const note =
+        blocks.length > 0 &&
+        scopeNote({ ...layer, data: undefined, hosts: host || hosts.length === HOST_IDS.length ? undefined : hosts });
+      return [...(heading ? [heading] : []), ...(note ? [{ text: note }] : []), ...blocks];
+    }),
+  );
 }
+
+/** The same for an effective Profile that was stored. */
+export const contextMarkdown = (effective: Profile, host?: HostId): string =>
+  profilesMarkdown([{ object: effective } as ProfileEntry], host);

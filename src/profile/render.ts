@@ -4,6 +4,7 @@ import { countLineBreaks, normalizeText } from '../files/text.js';
 import { canonicalJson } from '../standard/hash.js';
 import { IMPORTED_FROM } from '../standard/envelope.js';
 import { isMap, valueAt } from '../standard/json.js';
+import type { Layer } from '../standard/kinds/profile.js';
 import { locateIn, type LayerSource } from './layer-source.js';
 import { dataValue, membersOf, type DataNode, type Setting } from './merge-data.js';
 import type { MergedLayer } from './merge.js';
@@ -14,6 +15,8 @@ export interface Block {
   source: LayerSource;
   /** The text is the layer's `content` as written, so an edit to it can be carried back. */
   literal: boolean;
+  /** The lines of a literal block that are not as written, by offset, each with the source text that it stands for. */
+  computed?: ReadonlyMap<number, string>;
   /** Where line `offset` (from 0) of the text comes from. */
   locate(offset: number): Location;
 }
@@ -27,6 +30,7 @@ export const locateContent = (source: LayerSource, offset: number): Location =>
 
 function fillTemplate(source: LayerSource, content: string, data: unknown, diagnostics: Diagnostic[]): Block {
   const sourceLines: number[] = [];
+  const computed = new Map<number, string>();
   const lines = content.split('\n').map((line, offset) => {
     const filled = line.replace(PLACEHOLDER, (placeholder, key: string, column: number) => {
       const value = valueAt(data, [key]) ?? valueAt(data, key.split('.'));
@@ -44,14 +48,18 @@ function fillTemplate(source: LayerSource, content: string, data: unknown, diagn
       );
       return placeholder;
     });
-    for (let count = countLineBreaks(filled); count >= 0; count--) sourceLines.push(offset);
+    for (let count = countLineBreaks(filled); count >= 0; count--) {
+      if (filled !== line) computed.set(sourceLines.length, count === 0 ? `${line}\n` : '');
+      sourceLines.push(offset);
+    }
     return filled;
   });
   const text = lines.join('\n');
   return {
     text,
     source,
-    literal: text === content,
+    literal: true,
+    computed,
     locate: (offset) => locateContent(source, sourceLines[offset] ?? offset),
   };
 }
@@ -78,9 +86,10 @@ function dataList(data: DataNode & { type: 'map' }): Block {
   return { text: lines.map(([text]) => text).join(''), source: data.set.source, literal: false, locate };
 }
 
+const isImported = ({ entry }: LayerSource): boolean => !!entry.object.metadata.labels?.[IMPORTED_FROM];
+
 /** Adopted and imported text comes back exactly; other text is given a final newline. */
-const isVerbatim = ({ entry, layer }: LayerSource): boolean =>
-  !!layer.files || !!entry.object.metadata.labels?.[IMPORTED_FROM];
+const isVerbatim = (source: LayerSource): boolean => !!source.layer.files || isImported(source);
 
 export interface RenderedLayer {
   heading: Block | undefined;
@@ -105,9 +114,32 @@ export function renderLayer(layer: MergedLayer, diagnostics: Diagnostic[]): Rend
   return { heading: { text: `## ${title.trim().replace(/\s+/g, ' ')}\n`, source, literal: false, locate }, blocks };
 }
 
-/** What goes between two blocks so that a blank line parts them. */
-export const gapAfter = (text: string): string =>
-  text === '' || text.endsWith('\n\n') ? '' : text.endsWith('\n') ? '\n' : '\n\n';
+type Joined = Pick<Block, 'text'> & Partial<Block>;
 
-export const joinBlocks = (blocks: readonly { text: string }[]): string =>
-  blocks.map(({ text }, index) => (index < blocks.length - 1 ? text + gapAfter(text) : text)).join('');
+/** What goes between two blocks: a blank line, except between the slices of one imported file. */
+export function gapBetween({ text, source }: Joined, next: Joined | undefined): string {
+  if (!next || text === '' || text.endsWith('\n\n')) return '';
+  const isOneFile = source && next.literal && source.entry === next.source?.entry && isImported(source);
+  return text.endsWith('\n') ? (isOneFile ? '' : '\n') : '\n\n';
+}
+
+export const joinBlocks = (blocks: readonly Joined[]): string =>
+  blocks.map((block, index) => block.text + gapBetween(block, blocks[index + 1])).join('');
+
+/** Text as a Markdown code span on one line. */
+export function codeSpan(text: string): string {
+  const ticks = '`'.repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  const padding = text.includes('`') ? ' ' : '';
+  return `${ticks}${padding}${text.replace(/\s*\n\s*/g, ' ')}${padding}${ticks}`;
+}
+
+/** A line that states a layer's limits, for a file that cannot apply them. */
+export function scopeNote({ directory, paths, load, description, hosts }: Omit<Layer, 'name'>): string | undefined {
+  const limits = [
+    directory && `in ${codeSpan(`${directory}/`)}`,
+    paths?.length && `to ${paths.map(codeSpan).join(', ')}`,
+    load === 'onDemand' && `on demand${description ? ` (${description.trim().replace(/\s+/g, ' ')})` : ''}`,
+    hosts && `for ${hosts.join(', ')}`,
+  ].filter(Boolean);
+  return limits.length > 0 ? `_The following applies ${limits.join('; ')}._\n` : undefined;
+}

@@ -1,16 +1,11 @@
-import type { PlannedFile } from '../compile/emission.js';
-import { removing, type Change } from '../files/change.js';
+import { toChange, type PlannedFile } from '../compile/emission.js';
+import { removing } from '../files/change.js';
 import type { Disk } from '../files/disk.js';
 import { isWithin, WORKSPACE } from '../files/paths.js';
 import { isHostPath } from '../hosts/lookup.js';
 import { diskFingerprint, fingerprint, type Fingerprint } from './fingerprint.js';
 import { conflictSides, recorded, recordedKeys, type Ownership } from './lock.js';
 import type { Output } from './output.js';
-
-const toChange = (file: PlannedFile): Change =>
-  file.type === 'link'
-    ? { type: 'link', path: file.path, target: file.target }
-    : { type: 'write', path: file.path, content: file.content, executable: file.executable };
 
 /** Whether the path holds one of the known versions; after a git merge, one on each side of the conflicts. */
 function isUntouched(disk: Disk, path: string, known: Fingerprint[]): boolean {

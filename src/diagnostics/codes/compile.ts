@@ -80,12 +80,6 @@ export const compileCodes = {
     meaning: 'A host reads a file that holds text limited to other hosts.',
     hint: 'Run `huoban share`, or add the host to the `hosts` of the layer.',
   },
-  'loss-not-loaded': {
-    severity: 'warning',
-    loss: true,
-    meaning: 'Text meant for a host is in a file that the host skips, because it finds another one first.',
-    hint: '`huoban explain --host HOST` shows what it loads.',
-  },
   'loss-truncated': {
     severity: 'warning',
     loss: true,

@@ -1,0 +1,140 @@
+import { finding, type Diagnostic } from '../../diagnostics/diagnostic.js';
+import { listOf } from '../../diagnostics/wording.js';
+import { parentOf } from '../../files/paths.js';
+import { isExclusion } from '../../hosts/globs.js';
+import type { Host } from '../../hosts/host.js';
+import { RULE_DIALECTS } from '../../hosts/rules.js';
+import { groupBy, unique } from '../../standard/json.js';
+import { loss } from '../emission.js';
+import type { ContextFile } from './assemble.js';
+import { mentionedFile, type Includes } from './includes.js';
+import { originOf, type Item } from './items.js';
+import type { Reading } from './readers.js';
+import type { Target, Targets } from './targets.js';
+
+/** A finished file and who loads it. */
+export interface Delivery {
+  file: ContextFile;
+  readings: Reading[];
+}
+
+interface Fault {
+  code: 'loss-duplicate' | 'loss-extra-reader';
+  host: Host;
+  item: Item;
+  files: string[];
+}
+
+const EFFECTS: Record<Fault['code'], (files: string) => string> = {
+  'loss-duplicate': (files) => `loads the same text from ${files}`,
+  'loss-extra-reader': (files) => `also reads ${files}, whose text is limited to other hosts`,
+};
+
+function itemsThrough(target: Target, followsImports: boolean, seen = new Set([target])): Item[] {
+  const imported = followsImports ? target.imports.filter((other) => !seen.has(other) && seen.add(other)) : [];
+  return [...target.items.keys(), ...imported.flatMap((other) => itemsThrough(other, true, seen))];
+}
+
+/** Where a host gets a text twice, or gets one that is not for it. */
+export function deliveryFaults(deliveries: readonly Delivery[]): Fault[] {
+  const arrivals = new Map<Item, [Host, string][]>();
+  const sent = new Map<Host, Set<string>>();
+  for (const { file, readings } of deliveries) {
+    for (const { host, address, followsImports } of readings) {
+      if (host.context.skipsIdentical && address.context?.directory === '') {
+        const texts = sent.get(host) ?? new Set<string>();
+        if (texts.has(file.content)) continue;
+        sent.set(host, texts.add(file.content));
+      }
+      for (const item of itemsThrough(file.target, followsImports)) {
+        if (!arrivals.get(item)?.push([host, address.path])) arrivals.set(item, [[host, address.path]]);
+      }
+    }
+  }
+  const faults: Fault[] = [];
+  for (const [item, all] of arrivals) {
+    if (item.isPointer) continue;
+    for (const [host, ways] of groupBy(all, ([reader]) => reader)) {
+      const code = !item.audience.has(host) ? 'loss-extra-reader' : ways.length > 1 ? 'loss-duplicate' : undefined;
+      // Plain AGENTS.md is a format, not a program that could be misled.
+      if (code && host.id !== 'agents') faults.push({ code, host, item, files: ways.map(([, path]) => path) });
+    }
+  }
+  return faults;
+}
+
+/** One loss for each host and set of files, however many layers are in them. */
+export function faultLosses(faults: readonly Fault[]): Diagnostic[] {
+  return [...groupBy(faults, ({ code, host, files }) => [code, host.id, ...files].join('\0')).values()].map(
+    ([{ code, host, item, files }]) => loss(code, originOf(item.blocks[0]!), host, EFFECTS[code](listOf(files))),
+  );
+}
+
+function mentionFindings(targets: Targets, { file, readings }: Delivery, includes: Includes): Diagnostic[] {
+  const { disk } = targets.workspace;
+  const exists = (path: string): boolean => targets.at(path) !== undefined || disk.isFile(path);
+  const mangler = readings.find(({ host }) => host.context.manglesMentions);
+  return file.parts.flatMap(({ block, item, origin }) => {
+    if (!block || !item || includes.mentions(block).length === 0) return [];
+    const mangled = mangler
+      ? includes
+          .mentions(block)
+          .filter(({ word }) => !mentionedFile(disk, parentOf(mangler.address.path), { path: word }, exists))
+      : [];
+    const found = mangled.slice(0, 1).map(({ line }) => {
+      const words = listOf(unique(mangled.map(({ word }) => `@${word}`)), 'and', 4);
+      return finding(
+        'mangled-mention',
+        `${mangler!.host.id} replaces ${words} with an error, since there is no such file.`,
+        block.locate(line),
+      );
+    });
+    const isPinned = file.target.items.get(item) !== undefined;
+    const missed = block.literal
+      ? unique(includes.of(block, item).map((include) => include.file)).filter(
+          (path) => isPinned || includes.text(path) === undefined,
+        )
+      : [];
+    const hint = isPinned
+      ? 'Remove `files` from the layer, and huoban writes the text in.'
+      : 'Git-ignored, personal and secret files are never copied. Put the mention in backticks if it is not an import.';
+    const lacking = readings.filter(
+      ({ host, followsImports }) =>
+        missed.length > 0 && !followsImports && host.id !== 'agents' && item.audience.has(host),
+    );
+    return [
+      ...found,
+      ...lacking.map(({ host }) =>
+        loss('loss-unsupported', origin, host, `does not import ${listOf(missed, 'and', 3)}`, hint),
+      ),
+    ];
+  });
+}
+
+function ruleLosses({ file }: Delivery): Diagnostic[] {
+  const { rule, items } = file.target;
+  if (!rule) return [];
+  const excluded =
+    RULE_DIALECTS[rule.place.dialect].excludes || [...items.values()][0] ? [] : rule.scope.paths.filter(isExclusion);
+  const { cutsAt = Infinity } = rule.place;
+  return [
+    ...(excluded.length > 0
+      ? [
+          loss(
+            'loss-unsupported',
+            file.origin,
+            rule.owner,
+            `cannot exclude ${listOf(excluded)}, so the rule loads there too`,
+          ),
+        ]
+      : []),
+    ...(file.content.length > cutsAt
+      ? [loss('loss-truncated', file.origin, rule.owner, `reads only the first ${cutsAt} characters of ${file.path}`)]
+      : []),
+  ];
+}
+
+export const fileLosses = (targets: Targets, delivery: Delivery, includes: Includes): Diagnostic[] => [
+  ...mentionFindings(targets, delivery, includes),
+  ...ruleLosses(delivery),
+];

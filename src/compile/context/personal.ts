@@ -1,0 +1,76 @@
+import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import { joinPath } from '../../files/paths.js';
+import { contextPlace } from '../../hosts/context-places.js';
+import type { Host } from '../../hosts/host.js';
+import { ALWAYS } from '../../hosts/rules.js';
+import { layerSources } from '../../profile/layer-source.js';
+import { withAncestors, type ProfileEntry } from '../../profile/order.js';
+import { scopeNote } from '../../profile/render.js';
+import { loss } from '../emission.js';
+import { contextItems, originOf, type Item } from './items.js';
+import type { Target, Targets } from './targets.js';
+
+const PERSONAL_RULE = 'huoban.local';
+
+/** What personal Profiles add to the team's. */
+function personalItems({ workspace, hosts }: Targets, team: readonly ProfileEntry[]): Item[] {
+  const shared = new Set(team);
+  const isPersonal = ({ entry }: { entry: ProfileEntry }): boolean => !shared.has(entry);
+  return contextItems(layerSources(withAncestors(workspace, [...team, ...workspace.personal])), hosts).flatMap(
+    (item) => {
+      const showsData = item.layer.pieces.length === 0 && item.layer.sources.some(isPersonal);
+      const blocks = item.blocks.filter((block) => showsData || isPersonal(block.source));
+      return blocks.length > 0 ? { ...item, blocks, group: -1 - item.group } : [];
+    },
+  );
+}
+
+/** The item for a file that is always loaded, with a line that says where it applies. */
+function withScopeAsText(item: Item, keepsDirectory: boolean): Item {
+  const { layer, blocks } = item;
+  const text = scopeNote({ ...layer, data: undefined, directory: keepsDirectory ? undefined : layer.directory });
+  const note = text ? [{ ...blocks[0]!, text, literal: false }] : [];
+  return {
+    ...item,
+    scope: ALWAYS,
+    blocks: [...note, ...blocks],
+    layer: keepsDirectory ? layer : { ...layer, directory: '' },
+  };
+}
+
+function placeFor(targets: Targets, host: Host, item: Item): Target | undefined {
+  const { personal, home } = host.context;
+  const keepsDirectory = contextPlace(host, personal, item.layer.directory) !== undefined;
+  const shown = withScopeAsText(item, keepsDirectory);
+  const [rules] = host.rules ?? [];
+  if (!personal)
+    return rules && targets.putRule(host, rules, shown, { path: `${rules.path}/${PERSONAL_RULE}${rules.suffix}` });
+  const { directory } = shown.layer;
+  const address = targets.contextAddress(personal, directory);
+  const existing = targets.at(address.path);
+  if ((existing && !existing.personal) || targets.realPath(address.path) !== address.path) return undefined;
+  const pin = item.pins.find(({ path }) => path === address.path);
+  // A personal file that hides the team's must hold the team's text too.
+  const hidden =
+    !existing &&
+    !pin &&
+    contextPlace(host, home, directory)?.unless?.includes(personal) &&
+    targets.at(joinPath(directory, home!));
+  for (const [teamItem, teamPin] of hidden ? hidden.items : []) targets.put(address, teamItem, teamPin);
+  return targets.put(address, shown, pin);
+}
+
+/** Puts personal text in git-ignored files only. */
+export function placePersonal(targets: Targets, team: readonly ProfileEntry[]): Diagnostic[] {
+  if (targets.workspace.personal.length === 0) return [];
+  return personalItems(targets, team).flatMap((item) =>
+    [...item.audience].flatMap((host) => {
+      const target = placeFor(targets, host, item);
+      if (target) target.personal = true;
+      const hint = 'Limit the layer with `hosts`, or use the settings in your home folder for this host.';
+      return target || host.id === 'agents'
+        ? []
+        : loss('loss-unsupported', originOf(item.blocks[0]!), host, 'has no project file for personal text', hint);
+    }),
+  );
+}

@@ -1,0 +1,32 @@
+import { codeSpan } from '../../profile/render.js';
+import { ALWAYS } from '../../hosts/rules.js';
+import { locateIn } from '../../profile/layer-source.js';
+import { ruleScopeOf, type Item } from './items.js';
+
+/** One line that sends a host with no scoped or on-demand rules to the file that has the text. */
+export function pointerTo(file: string, item: Item): Item {
+  const { paths, description } = ruleScopeOf(item);
+  const { layer } = item;
+  // An `@word` in the description would be taken for an import.
+  const topic = (description ?? layer.title ?? layer.name)
+    .trim()
+    .replace(/\s+/g, ' ')
+    .replace(/\.$/, '')
+    .replace(/(?<=^| )@\S+/g, codeSpan);
+  const text =
+    paths.length > 0
+      ? `- Before working on ${paths.map(codeSpan).join(', ')}, read ${codeSpan(file)}.\n`
+      : `- Read ${codeSpan(file)} when this is relevant: ${topic}.\n`;
+  const { source } = item.blocks[0]!;
+  const locate = (): ReturnType<typeof locateIn> =>
+    locateIn(source, layer.paths.length > 0 ? 'paths' : layer.directory ? 'directory' : 'load');
+  return {
+    ...item,
+    layer: { ...layer, directory: '' },
+    heading: undefined,
+    blocks: [{ text, source, literal: false, locate }],
+    scope: ALWAYS,
+    pins: [],
+    isPointer: true,
+  };
+}

@@ -1,0 +1,70 @@
+import { collecting } from '../diagnostics/diagnostic.js';
+import type { Disk } from '../files/disk.js';
+import { foldCase, joinPath, parentOf } from '../files/paths.js';
+import { toList } from '../formats/lists.js';
+import { readSettings } from '../formats/settings.js';
+import { compact, valueAt, type JsonMap } from '../standard/json.js';
+import type { ContextPlace, Host, RulePlace } from './host.js';
+import { ownerOf } from './lookup.js';
+import { MATCHES_NOTHING, RULE_DIALECTS, type RuleScope } from './rules.js';
+
+/** The row of a host with the context files that the project's own settings add to it. */
+export function withProjectSettings(disk: Disk, host: Host): Host {
+  const { setting, reads, home } = host.context;
+  if (!setting || setting.lists) return host;
+  const named = toList(valueAt(collecting([], () => readSettings(disk, setting.file))?.value, setting.key));
+  const added = named.filter((path) => !reads.some((place) => place.path === path) && ownerOf('context', path));
+  if (added.length === 0) return host;
+  const places = added.map((path): ContextPlace => ({ path, nested: true }));
+  return {
+    ...host,
+    context: { ...host.context, reads: [...reads, ...places], home: added.includes('AGENTS.md') ? 'AGENTS.md' : home },
+  };
+}
+
+export const contextPlace = (host: Host, path: string | undefined, directory: string): ContextPlace | undefined =>
+  host.context.reads.find((place) => place.path === path && (directory === '' || place.nested));
+
+/** Whether the host reads the place as a matter of course, not as a fallback or by an unconfirmed rule. */
+export const reliesOn = (host: Host, place: ContextPlace): boolean =>
+  !place.incidental &&
+  (!place.unless || place.path === host.context.home || ownerOf('context', place.path)?.id === host.id);
+
+/** Whether another file keeps the host from reading the place. A fallback is also turned off from a folder above. */
+export function isShadowed(
+  host: Host,
+  place: ContextPlace,
+  directory: string,
+  exists: (path: string) => boolean,
+): boolean {
+  if (place.unless?.some((path) => exists(joinPath(directory, path)))) return true;
+  return directory !== '' && !reliesOn(host, place) && isShadowed(host, place, parentOf(directory), exists);
+}
+
+/** The host's rule folder that holds a file, if it reads the file. */
+export function rulePlaceOf(host: Host, file: string): RulePlace | undefined {
+  return host.rules?.find(({ path, suffix, otherSuffixes = [], flat, skips = [] }) => {
+    if (!file.startsWith(`${path}/`)) return false;
+    const inner = file.slice(path.length + 1);
+    if ((flat && inner.includes('/')) || skips.some((skipped) => inner.startsWith(`${skipped}/`))) return false;
+    return [suffix, ...otherSuffixes].some((ending) => foldCase(inner).endsWith(ending));
+  });
+}
+
+/** When a host loads a rule file with this front matter; `undefined` if it never does. */
+export function ruleScopeFor(host: Host, file: string, fields: JsonMap): RuleScope | undefined {
+  const place = rulePlaceOf(host, file);
+  const scope = place && RULE_DIALECTS[place.dialect].read(fields);
+  return scope?.paths[0] === MATCHES_NOTHING ? undefined : scope;
+}
+
+/** The front matter that huoban writes for a rule. A host that only borrows the folder is kept from loading it. */
+export function usualRuleFields(place: RulePlace, scope: RuleScope, name: string, hosts: readonly Host[]): JsonMap {
+  const isBorrowed = hosts.some((host) =>
+    host.rules?.some((other) => other.path === place.path && other.dialect === 'copilotInClaude'),
+  );
+  return compact({
+    ...RULE_DIALECTS[place.dialect].write(scope, name),
+    ...(isBorrowed && { applyTo: MATCHES_NOTHING }),
+  });
+}
