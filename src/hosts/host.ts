@@ -1,10 +1,13 @@
 import type { HostId } from '../standard/envelope.js';
+import type { JsonMap } from '../standard/json.js';
 
 /** A file or folder that a host reads, from the project's root. */
 export interface Place {
   path: string;
   /** The host may read it, behind a switch or by an unconfirmed rule, so huoban never relies on that. */
   incidental?: true;
+  /** The one program of the host that reads it, where the host has several. */
+  onlyIn?: string;
 }
 
 export interface ContextPlace extends Place {
@@ -45,25 +48,55 @@ export interface FolderPlace<Dialect extends string> extends Place {
   /** Further endings that the host reads there. */
   otherSuffixes?: string[];
   dialect: Dialect;
+  /** Subfolders are not read. */
+  flat?: true;
 }
 
 export type RuleDialectId =
   'claude' | 'copilot' | 'copilotInClaude' | 'cursor' | 'windsurf' | 'paths' | 'kiro' | 'plain';
 
 export interface RulePlace extends FolderPlace<RuleDialectId> {
-  /** Subfolders are not read. */
-  flat?: true;
   /** Subfolders that hold other things. */
   skips?: string[];
   /** The characters of one file after which the host stops reading. */
   cutsAt?: number;
 }
 
+export type SkillDialectId = 'claude' | 'standard' | 'manual' | 'copilot';
+export type AgentDialectId = 'claude' | 'claudeInCopilot' | 'codex' | 'gemini' | 'copilot' | 'cursor' | 'opencode';
+export type CommandDialectId = 'claude' | 'gemini' | 'copilot' | 'cursor' | 'opencode';
+export type McpDialectId =
+  | 'claude'
+  | 'codex'
+  | 'gemini'
+  | 'vscode'
+  | 'cursor'
+  | 'opencode'
+  | 'windsurf'
+  | 'roo'
+  | 'kilo'
+  | 'untyped'
+  | 'literal'
+  | 'zed'
+  | 'trae';
+export type HookDialectId = 'claude' | 'claudeInCopilot' | 'claudeInCursor' | 'codex' | 'gemini' | 'copilot' | 'cursor';
+
+/** A folder with one folder for each skill. */
+export interface SkillPlace extends Place {
+  dialect: SkillDialectId;
+}
+
 /** A settings file that huoban shares with the user. */
 export interface SharedPlace<Dialect extends string> extends Place {
   dialect: Dialect;
   /** The key under which the entries are. */
-  key?: string;
+  key: string;
+  /** The file that huoban writes, where `path` is a folder of such files. */
+  file?: string;
+  /** Keys that the host needs in the file. */
+  scaffold?: JsonMap;
+  /** It is not read when this other file exists. */
+  hiddenBy?: string;
 }
 
 /** One row of the host table. In each list of places, huoban writes to the first that serves. */
@@ -72,15 +105,19 @@ export interface Host {
   title: string;
   /** The version of the real program on which the row was checked. */
   ran?: string;
+  /** The features that were seen to work on that version. The rest is from the maker's documentation. */
+  verified?: HostFeature[];
   /** The maker's pages behind the row. */
   sources: string[];
   context: ContextSupport;
   rules?: RulePlace[];
-  skills?: Place[];
-  agents?: FolderPlace<string>[];
-  commands?: FolderPlace<string>[];
-  mcp?: SharedPlace<string>[];
-  hooks?: SharedPlace<string>[];
+  skills?: SkillPlace[];
+  /** A skill that is in two of its folders is listed twice. Other hosts keep one of each name. */
+  repeatsSkills?: true;
+  agents?: FolderPlace<AgentDialectId>[];
+  commands?: FolderPlace<CommandDialectId>[];
+  mcp?: SharedPlace<McpDialectId>[];
+  hooks?: SharedPlace<HookDialectId>[];
   /** Where its permission rules and the guard are written. */
   permissions?: Place[];
 }

@@ -4,8 +4,13 @@ import { baseName, joinPath, normalizePath, parentOf, pathProblem } from '../fil
 import { API_VERSION } from '../standard/envelope.js';
 import type { Adapter, AdapterSource } from '../standard/kinds/adapter.js';
 import { claimName } from '../standard/objects.js';
+import { configReferences, referencesOf, type Reference } from '../standard/references.js';
 import { filesBelow, isMarkdownFile, nameFromPath } from './discover.js';
-import { isEntryOf, nameOf, type Entry, type Placement } from './workspace.js';
+import { applied, isEntryOf, nameOf, type Entry, type Placement, type Workspace } from './workspace.js';
+
+export const SKILL_FILE = 'SKILL.md';
+
+export const isSkillFile = (file: string): boolean => baseName(file).toLowerCase() === 'skill.md';
 
 /**
  * The file that a path in an object names: under the object's tree, beside its file, or from the project's root.
@@ -17,12 +22,48 @@ export function findSourceFile(disk: Disk, entry: Placement, typed: string): str
   return bases
     .map((base) => normalizePath(joinPath(base, typed)))
     .filter((file) => !pathProblem(file) && (entry.origin !== 'vendor' || file.startsWith(`${entry.base}/`)))
-    .flatMap((file) => [file, joinPath(file, 'SKILL.md')])
+    .flatMap((file) => [file, joinPath(file, SKILL_FILE)])
     .find((file) => disk.isFile(file));
 }
 
 export const adapterFile = (disk: Disk, entry: Entry<'Adapter'>): string | undefined =>
   entry.object.spec.source.path === undefined ? undefined : findSourceFile(disk, entry, entry.object.spec.source.path);
+
+/** The name that hosts know an Adapter by. Subagents and commands keep the subfolders that they are in. */
+export function hostFacingName(entry: Entry<'Adapter'>): string {
+  const { type, name, path } = entry.object.spec.source;
+  const own = baseName(nameOf(entry));
+  if (name !== undefined || path === undefined) return name ?? own;
+  const file = normalizePath(path);
+  if (type !== 'skillMd')
+    return (/(?:^|\/)(?:agents|commands)\/(.+)/.exec(file)?.[1] ?? baseName(file)).replace(/\.\w+$/, '');
+  const folder = baseName(isSkillFile(file) ? parentOf(file) : file);
+  return /^\.*$/.test(folder) || (!isSkillFile(file) && isMarkdownFile(file)) ? own : folder;
+}
+
+/** The Adapters that apply, and those that the config, the project's objects or `users` refer to or bind. */
+export function adaptersInUse(workspace: Workspace, users: readonly Entry[]): Entry<'Adapter'>[] {
+  const targets = (references: Reference[]): Entry[] =>
+    references.flatMap(({ kind, ref }) =>
+      kind === 'Adapter' || kind === 'Skill' ? (workspace.get(kind, ref) ?? []) : [],
+    );
+  const own = [...workspace.all('Flow'), ...workspace.all('Skill')].filter(({ origin }) => origin === 'project');
+  const reached = new Set<Entry>([
+    ...applied(workspace, 'Adapter'),
+    ...targets(configReferences(workspace.config)),
+    ...own,
+    ...users,
+  ]);
+  for (const { object } of reached) {
+    const used = object.kind === 'Flow' ? object.spec.stages.flatMap(({ uses }) => uses ?? []) : [];
+    for (const name of used) {
+      const provider = workspace.get('Skill', name) ?? workspace.get('Adapter', name);
+      if (provider) reached.add(provider);
+    }
+    if (object.kind === 'Skill') for (const target of targets(referencesOf(object))) reached.add(target);
+  }
+  return [...reached].filter((entry) => isEntryOf(entry, 'Adapter'));
+}
 
 function markdownSources(
   disk: Disk,
@@ -31,9 +72,7 @@ function markdownSources(
 ): [AdapterSource['type'], string, string][] {
   const below = (name: string): string[] => filesBelow(disk, joinPath(base, name), diagnostics);
   const inner = (file: string, name: string): string => file.slice(joinPath(base, name).length + 1);
-  const skills = below('skills').filter(
-    (file) => baseName(file).toUpperCase() === 'SKILL.MD' && inner(file, 'skills').includes('/'),
-  );
+  const skills = below('skills').filter((file) => isSkillFile(file) && inner(file, 'skills').includes('/'));
   const folders = new Set(skills.map(parentOf));
   const isNested = (folder: string): boolean =>
     !!folder && (folders.has(parentOf(folder)) || isNested(parentOf(folder)));

@@ -1,3 +1,5 @@
+import { checkAdapters } from '../../compile/adapters/check.js';
+import { emitAdapters } from '../../compile/adapters/emit.js';
 import type { Feature } from '../feature.js';
 
-export const adaptersFeature: Feature = {};
+export const adaptersFeature: Feature = { check: checkAdapters, emit: emitAdapters };

@@ -9,6 +9,11 @@ import type { CheckpointAdvice } from './skill.js';
 export interface AdapterSource {
   /** A skill folder's SKILL.md, a subagent, a slash command, an MCP server or a hook. */
   type: 'skillMd' | 'agentMd' | 'commandMd' | 'mcp' | 'hook';
+  /**
+   * The name that hosts know it by. The default is its folder's or file's name, or for an MCP server the Adapter's.
+   * @minLength 1
+   */
+  name?: string;
   /** The Markdown file. It is looked for under `.huoban/`, beside this file, then from the project's root. */
   path?: string;
   /** The program of a stdio MCP server, or the command line of a hook. */
@@ -23,6 +28,15 @@ export interface AdapterSource {
   headers?: StringMap;
   /** How a remote MCP server is spoken to. The default is `http`. */
   transport?: 'http' | 'sse';
+  /** When a hook runs, by Claude Code's name for the event, such as `PreToolUse`, `PostToolUse` or `Stop`. */
+  event?: string;
+  /** What a hook runs for, such as the tools `Edit|Write` by Claude Code's names. The default is everything. */
+  matcher?: string;
+  /**
+   * The seconds after which the host stops a hook.
+   * @exclusiveMinimum 0
+   */
+  timeout?: number;
 }
 
 export interface AdapterMapping {

@@ -1,0 +1,50 @@
+import { readMarkdown, writeMarkdown, type MarkdownDocument } from '../../formats/front-matter.js';
+import { formatToml, parseToml } from '../../formats/toml.js';
+import { BODY, bodyOf } from '../../hosts/dialects/dialect.js';
+import { sameValue } from '../../standard/hash.js';
+import { withoutKeys, type JsonMap } from '../../standard/json.js';
+
+/** A skill, subagent or command in Markdown. */
+export interface ItemDocument extends MarkdownDocument {
+  text: string;
+  /** The front matter's keys, and the body under `BODY`. */
+  values: JsonMap;
+}
+
+export const isToml = (file: string): boolean => /\.toml$/i.test(file);
+
+export function readDocument(file: string, text: string): ItemDocument {
+  const markdown = readMarkdown(file, text);
+  return { ...markdown, text, values: { ...markdown.fields, [BODY]: markdown.body } };
+}
+
+/** The values of a host's Markdown or TOML file. */
+export const readValues = (file: string, text: string): JsonMap =>
+  isToml(file) ? (JSON.parse(JSON.stringify(parseToml(file, text))) as JsonMap) : readDocument(file, text).values;
+
+/** Markdown for these values. While they are the same, the valid front matter of `like` stays as it was typed. */
+export function writeDocument(values: JsonMap, like?: ItemDocument): string {
+  const fields = withoutKeys(values, [BODY]);
+  if (like?.header === undefined || like.loose || !sameValue(fields, like.fields))
+    return writeMarkdown(fields, bodyOf(values));
+  return bodyOf(values) === like.body ? like.text : `---\n${like.header}---\n${bodyOf(values)}`;
+}
+
+/** TOML in which prose keeps its lines, so that people can read and edit it. */
+export function writeToml(values: JsonMap): string {
+  const prose = Object.entries(values).filter(
+    (pair): pair is [string, string] =>
+      /^[\w-]+$/.test(pair[0]) &&
+      typeof pair[1] === 'string' &&
+      pair[1].includes('\n') &&
+      !/'''|'$|[^\P{Cc}\n\t]/u.test(pair[1]),
+  );
+  const rest = formatToml(
+    withoutKeys(
+      values,
+      prose.map(([key]) => key),
+    ),
+  ).trimStart();
+  const tables = /^\[/m.exec(rest)?.index ?? rest.length;
+  return rest.slice(0, tables) + prose.map(([key, text]) => `${key} = '''\n${text}'''\n`).join('') + rest.slice(tables);
+}
