@@ -69,3 +69,11 @@ export function limitTo(had: Iterable<Host>, among: readonly Host[]): HostId[] |
     ? undefined
     : among.flatMap((host) => (ids.has(host.id) ? host.id : []));
 }
+
+export const joinAdoptions = (parts: readonly Adoption[]): Adoption => ({
+  changes: parts.flatMap((part) => part.changes),
+  edits: parts.flatMap((part) => part.edits),
+  files: parts.flatMap((part) => part.files),
+  entries: parts.flatMap((part) => part.entries),
+  diagnostics: parts.flatMap((part) => part.diagnostics),
+});

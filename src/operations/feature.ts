@@ -9,6 +9,8 @@ export interface FileToConvert {
   /** From the workspace's root or, with no workspace, as the caller typed it. */
   file: string;
   text: string;
+  /** The lower-case names of the workspace's Profiles and layers, which an import must not merge with. */
+  takenNames(): Set<string>;
 }
 
 export interface Conversion {
@@ -30,6 +32,8 @@ export interface Feature {
   convert?: { [K in Kind]?: (input: FileToConvert) => Conversion | undefined };
   /** The whole answer of `explain --format`, for one object or, with none, for the workspace. */
   formats?: { [Format in 'mermaid' | 'html']?: (workspace: Workspace, entry: Entry | undefined) => string };
+  /** An object that is kept outside the object folders, for `explain Kind/name`. */
+  find?(workspace: Workspace, id: string): Entry | undefined;
   /** Its part of `explain Kind/name`. The parts of all features are joined. */
   explain?: { [K in Kind]?: (workspace: Workspace, entry: Entry<K>) => View };
 }

@@ -1,8 +1,9 @@
 import { countOf } from '../../diagnostics/wording.js';
 import { table } from '../../explain/view.js';
-import { compile, validate, type CompileResult } from '../../index.js';
+import { compile, explain, validate, watch, type CompileResult } from '../../index.js';
 import { defineCommand, type Command } from '../command.js';
-import { paintDiff, painter, STDOUT } from '../terminal.js';
+import { paintDiff, painter, printable, STDOUT } from '../terminal.js';
+import { exportCommand, importCommand, initCommand, shareCommand } from './adoption.js';
 
 const MOST_LISTED = 20;
 
@@ -20,6 +21,7 @@ function compileSummary({ written, files, backup }: CompileResult, isOk: boolean
 }
 
 export const workspaceCommands: Command[] = [
+  initCommand,
   defineCommand({
     name: 'validate',
     arguments: '[PATH...]',
@@ -40,12 +42,28 @@ export const workspaceCommands: Command[] = [
       diff: { summary: 'Write nothing; show what would change' },
       strict: { summary: 'Fail on anything that a host cannot express' },
       force: { summary: 'Replace edited and unadopted files, keeping a backup' },
+      watch: { summary: 'Keep running, and compile after every change to the sources' },
       evidence: {
         value: 'DIR',
         summary: "Also write the effective Profile and Policy, and each Flow's dry run and Preflight report",
       },
     },
-    run: ({ options, cwd }) => compile({ cwd, ...options }),
+    run: ({ options, cwd, report }) => (options.watch ? void watch({ cwd, ...options }, report) : compile({ cwd, ...options })),
     text: (result, { ok }) => compileSummary(result, ok),
+  }),
+  importCommand,
+  exportCommand,
+  shareCommand,
+  defineCommand({
+    name: 'explain',
+    arguments: '[KIND/NAME | PATH[:LINE] | CODE]',
+    summary: 'Explain the workspace, an object, a generated line, a finding, or what a host loads',
+    options: {
+      host: { value: 'HOST', summary: 'Show the files that this host loads, their size and its losses' },
+      path: { value: 'PATH', summary: 'With --host: the folder that it starts in, or a file that it reads' },
+      format: { value: 'FORMAT', choices: ['text', 'mermaid', 'html'], summary: 'Text, a graph of the Flows, or one self-contained page' },
+    },
+    run: ({ args, options, cwd }) => explain({ cwd, subject: args[0], ...options }),
+    text: ({ text }) => printable(text),
   }),
 ];
