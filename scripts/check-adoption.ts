@@ -28,8 +28,15 @@ function snapshot(root: string, folder = '', into: Snapshot = new Map()): Snapsh
 }
 
 function huoban(root: string, ...args: string[]): void {
-  const { status, stderr } = spawnSync(process.execPath, [BIN, ...args], { cwd: root, encoding: 'utf8', maxBuffer: 2 ** 28 });
-  if (status !== 0) throw new Error(`huoban ${args.join(' ')} exited with ${status}:\n${stderr.slice(stderr.indexOf('error'), stderr.indexOf('error') + 1500)}`);
+  const { status, stderr } = spawnSync(process.execPath, [BIN, ...args], {
+    cwd: root,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
+  if (status !== 0)
+    throw new Error(
+      `huoban ${args.join(' ')} exited with ${status}:\n${stderr.slice(stderr.indexOf('error'), stderr.indexOf('error') + 1500)}`,
+    );
 }
 
 /** What must come back: a symlink's target, a mode, Markdown's front matter values and body, and otherwise the bytes. */
@@ -44,7 +51,9 @@ function meaning(file: string, state: ReturnType<Snapshot['get']>): unknown {
 
 const proseOf = (file: string, state: ReturnType<Snapshot['get']>): string[] =>
   state && 'bytes' in state && isText(state.bytes) && !/\.(?:json|toml)$/.test(file)
-    ? readMarkdown(file, normalizeText(state.bytes.toString())).body.split('\n').map((line) => line.replaceAll('`', '').trim())
+    ? readMarkdown(file, normalizeText(state.bytes.toString()))
+        .body.split('\n')
+        .map((line) => line.replaceAll('`', '').trim())
     : [];
 
 function expectNone(problem: string, files: string[]): void {
@@ -55,10 +64,18 @@ function checkRepository(root: string): string {
   const original = snapshot(root);
   huoban(root, 'init');
   const adopted = snapshot(root);
-  expectNone('init changed', [...new Set([...original.keys(), ...adopted.keys()])].filter((file) => !isDeepStrictEqual(original.get(file), adopted.get(file))));
+  expectNone(
+    'init changed',
+    [...new Set([...original.keys(), ...adopted.keys()])].filter(
+      (file) => !isDeepStrictEqual(original.get(file), adopted.get(file)),
+    ),
+  );
   huoban(root, 'compile', '--check');
 
-  const lock = JSON.parse(fs.readFileSync(path.join(root, '.huoban/lock.json'), 'utf8')) as Record<'files' | 'entries', object>;
+  const lock = JSON.parse(fs.readFileSync(path.join(root, '.huoban/lock.json'), 'utf8')) as Record<
+    'files' | 'entries',
+    object
+  >;
   const files = Object.keys(lock.files);
   const entries = Object.keys(lock.entries).map((id) => id.split('#') as [string, string, string?]);
   const shared = [...new Set(entries.map(([file]) => file))];
@@ -67,31 +84,51 @@ function checkRepository(root: string): string {
   for (const file of [...files, ...shared]) fs.rmSync(path.join(root, file), { force: true });
   huoban(root, 'compile');
   const restored = snapshot(root);
-  expectNone('did not come back the same', files.filter((file) => !isDeepStrictEqual(meaning(file, original.get(file)), meaning(file, restored.get(file)))));
+  expectNone(
+    'did not come back the same',
+    files.filter((file) => !isDeepStrictEqual(meaning(file, original.get(file)), meaning(file, restored.get(file)))),
+  );
   const entryIn = (state: Snapshot, file: string, pointer: string): unknown => {
     const { value } = parseSettings(file, normalizeText((state.get(file) as { bytes: Buffer }).bytes.toString()));
-    return valueAt(value, pointer.split('/').slice(1).map((key) => key.replaceAll('~2', '#').replaceAll('~1', '/').replaceAll('~0', '~')));
+    return valueAt(
+      value,
+      pointer
+        .split('/')
+        .slice(1)
+        .map((key) => key.replaceAll('~2', '#').replaceAll('~1', '/').replaceAll('~0', '~')),
+    );
   };
   const isRestored = ([file, pointer, item]: (typeof entries)[number]): boolean => {
     const [before, after] = [entryIn(original, file, pointer), entryIn(restored, file, pointer)];
-    return item ? (after as unknown[]).every((value) => (before as unknown[]).some((old) => isDeepStrictEqual(old, value))) : isDeepStrictEqual(before, after);
+    return item
+      ? (after as unknown[]).every((value) => (before as unknown[]).some((old) => isDeepStrictEqual(old, value)))
+      : isDeepStrictEqual(before, after);
   };
-  expectNone('entries did not come back the same', entries.filter((entry) => !isRestored(entry)).map((entry) => entry.join('#')));
+  expectNone(
+    'entries did not come back the same',
+    entries.filter((entry) => !isRestored(entry)).map((entry) => entry.join('#')),
+  );
 
   const config = path.join(root, '.huoban/config.yaml');
-  const widen = (_: string, hosts: string): string => `hosts: [${[...new Set([...hosts.split(', '), ...SIX_HOSTS])].join(', ')}]`;
+  const widen = (_: string, hosts: string): string =>
+    `hosts: [${[...new Set([...hosts.split(', '), ...SIX_HOSTS])].join(', ')}]`;
   fs.writeFileSync(config, fs.readFileSync(config, 'utf8').replace(/^hosts: \[(.*)\]/m, widen));
   huoban(root, 'share');
   huoban(root, 'compile');
   huoban(root, 'compile', '--check');
   const kept = new Set([...snapshot(root)].flatMap(([file, state]) => proseOf(file, state)));
-  expectNone('share lost text of', files.filter((file) => proseOf(file, original.get(file)).some((line) => !kept.has(line))));
+  expectNone(
+    'share lost text of',
+    files.filter((file) => proseOf(file, original.get(file)).some((line) => !kept.has(line))),
+  );
   return `${files.length} files, ${entries.length} entries${skipped.length > 0 ? `; not adopted: ${skipped.join(', ')}` : ''}`;
 }
 
 const folder = process.argv[2];
 if (!folder) throw new Error('Name a folder of repositories.');
-const names = fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? entry.name : []));
+const names = fs
+  .readdirSync(folder, { withFileTypes: true })
+  .flatMap((entry) => (entry.isDirectory() ? entry.name : []));
 let failed = 0;
 for (const name of names) {
   const root = fs.mkdtempSync(path.join(os.tmpdir(), 'huoban-adoption-'));

@@ -12,7 +12,7 @@ const optionRows = (options: Options): string[][] =>
   Object.entries(options).map(([name, option]) => [optionUsage(name, option), option.summary]);
 
 export function commandHelp(command: Command, extraOptions: Options): string {
-  const options = { ...command.options, ...extraOptions, ...COMMON_OPTIONS };
+  const options = { ...extraOptions, ...command.options, ...COMMON_OPTIONS };
   return paragraphs(
     `Usage: huoban ${usageOf(command)}`,
     `${command.summary}.`,

@@ -48,18 +48,31 @@ export interface HostQuestion {
 function availableTo(host: Host, { files, entries }: Emission): HostReport['available'] {
   const features = (['skills', 'agents', 'commands', 'mcp'] as const).map((feature) => {
     const places = placesOf(host, feature).map(({ path }) => path);
-    const named = files.filter((file) => file.feature === feature).flatMap(({ path }) => {
-      const place = places.find((folder) => isWithin(folder, path) && folder !== path);
-      const inner = place && path.slice(place.length + 1);
-      return inner ? (feature === 'skills' ? inner.split('/')[0]! : inner.replace(/(?:\.agent|\.prompt)?\.\w+$/, '')) : [];
-    });
-    const servers = entries.filter((entry) => entry.feature === feature && !entry.scaffold && places.includes(entry.file)).map(({ key }) => key.at(-1)!);
+    const named = files
+      .filter((file) => file.feature === feature)
+      .flatMap(({ path }) => {
+        const place = places.find((folder) => isWithin(folder, path) && folder !== path);
+        const inner = place && path.slice(place.length + 1);
+        return inner
+          ? feature === 'skills'
+            ? inner.split('/')[0]!
+            : inner.replace(/(?:\.agent|\.prompt)?\.\w+$/, '')
+          : [];
+      });
+    const servers = entries
+      .filter((entry) => entry.feature === feature && !entry.scaffold && places.includes(entry.file))
+      .map(({ key }) => key.at(-1)!);
     return [feature, unique([...named, ...servers]).sort()] as const;
   });
   return Object.fromEntries(features.filter(([, names]) => names.length > 0));
 }
 
-export function hostReport(workspace: Workspace, emission: Emission, row: Host, { path = '', isFile, leftovers = [] }: HostQuestion = {}): HostReport {
+export function hostReport(
+  workspace: Workspace,
+  emission: Emission,
+  row: Host,
+  { path = '', isFile, leftovers = [] }: HostQuestion = {},
+): HostReport {
   const disk = workspace.disk.with([...leftovers.map(removing), ...emission.files.map(toChange)]);
   const host = withProjectSettings(workspace.disk, row);
   const planned = new Map(emission.files.map((file) => [file.path, file]));
@@ -69,9 +82,15 @@ export function hostReport(workspace: Workspace, emission: Emission, row: Host, 
     const spans = file?.type === 'file' ? spansOf(file) : [];
     if (!load.sameAs && load.when !== 'maybe') {
       const places = spans.filter((span) => span.literal).map((span) => span.locate(0));
-      for (const source of file ? unique(places.map((at) => `${at.file}:${at.line}`)) : [load.path]) arrivals.push({ source, file: load.path });
+      for (const source of file ? unique(places.map((at) => `${at.file}:${at.line}`)) : [load.path])
+        arrivals.push({ source, file: load.path });
     }
-    return { ...load, bytes: Buffer.byteLength(text), tokens: estimateTokens(text), sources: unique(spans.map((span) => span.locate(0).file)) };
+    return {
+      ...load,
+      bytes: Buffer.byteLength(text),
+      tokens: estimateTokens(text),
+      sources: unique(spans.map((span) => span.locate(0).file)),
+    };
   });
   const certain = files.filter(({ when }) => when === 'start' || when === 'onRead');
   return {
@@ -81,13 +100,20 @@ export function hostReport(workspace: Workspace, emission: Emission, row: Host, 
     bytes: certain.reduce((sum, { bytes }) => sum + bytes, 0),
     tokens: certain.reduce((sum, { tokens }) => sum + tokens, 0),
     budget: budgetOf(workspace.config, host),
-    duplicates: [...groupBy(arrivals, ({ source }) => source)].flatMap(([source, ways]) => (ways.length > 1 ? { source, files: ways.map(({ file }) => file) } : [])),
+    duplicates: [...groupBy(arrivals, ({ source }) => source)].flatMap(([source, ways]) =>
+      ways.length > 1 ? { source, files: ways.map(({ file }) => file) } : [],
+    ),
     available: availableTo(host, emission),
     losses: emission.diagnostics.filter((found) => CODES[found.code].loss && found.host === host.id),
   };
 }
 
-const WHEN: Record<Load['when'], string> = { start: 'at start', onRead: 'on reading', onDemand: 'on demand', maybe: 'perhaps' };
+const WHEN: Record<Load['when'], string> = {
+  start: 'at start',
+  onRead: 'on reading',
+  onDemand: 'on demand',
+  maybe: 'perhaps',
+};
 
 function fileRow({ path, when, bytes, tokens, sources, sameAs, importedBy, cutBytes }: LoadedFile): string[] {
   const notes = [
@@ -100,15 +126,27 @@ function fileRow({ path, when, bytes, tokens, sources, sameAs, importedBy, cutBy
 
 export function hostView(host: Host, report: HostReport): View {
   const { path, files, bytes, tokens, budget, duplicates, available, losses } = report;
-  const limits = [budget.bytes && `${budget.bytes} B`, budget.tokens && `${budget.tokens} tokens`].filter(Boolean).join(', ');
+  const limits = [budget.bytes && `${budget.bytes} B`, budget.tokens && `${budget.tokens} tokens`]
+    .filter(Boolean)
+    .join(', ');
   return {
     data: report,
     text: paragraphs(
-      section(`${host.title} loads, ${path ? `for ${path}` : 'from the root'}`, files.map(fileRow)) || `${host.title} loads no context here.`,
+      section(`${host.title} loads, ${path ? `for ${path}` : 'from the root'}`, files.map(fileRow)) ||
+        `${host.title} loads no context here.`,
       `Total: ${bytes} B, ~${tokens} tokens${limits && ` (budget at start: ${limits})`}`,
-      section('Loaded twice', duplicates.map(({ source, files: ways }) => [source, listOf(ways)])),
-      section('Available', Object.entries(available).map(([feature, names]) => [feature, listOf(names)])),
-      section('Losses', losses.map(({ code, message }) => [code, message])),
+      section(
+        'Loaded twice',
+        duplicates.map(({ source, files: ways }) => [source, listOf(ways)]),
+      ),
+      section(
+        'Available',
+        Object.entries(available).map(([feature, names]) => [feature, listOf(names)]),
+      ),
+      section(
+        'Losses',
+        losses.map(({ code, message }) => [code, message]),
+      ),
     ),
   };
 }

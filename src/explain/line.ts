@@ -40,14 +40,30 @@ export function lineView(file: PlannedText, path: string, text: string, line: nu
   const origin = source
     ? `${source.literal ? 'comes from' : 'is computed from'} ${formatLocation(source)} (${source.object})`
     : 'is not what the sources give now: it was edited by hand, or the file is stale';
-  return { data: { file: path, line, lineText: shown, source: source ?? null }, text: `${path}:${line} ${origin}\n${shown && `  ${shown}\n`}` };
+  return {
+    data: { file: path, line, lineText: shown, source: source ?? null },
+    text: `${path}:${line} ${origin}\n${shown && `  ${shown}\n`}`,
+  };
 }
 
 /** Where each part of a host file comes from. */
 export function fileView(file: PlannedText, path: string): View {
   let first = 1;
-  const parts = spansOf(file).map(({ lines, object, literal, locate }) => ({ from: first, to: (first += lines) - 1, object, literal, source: formatLocation(locate(0)) }));
-  const rows = parts.filter(({ from, to }) => to >= from).map(({ from, to, object, literal, source }) => [from === to ? `${from}` : `${from}-${to}`, source, object, literal ? '' : 'computed']);
+  const parts = spansOf(file).map(({ lines, object, literal, locate }) => ({
+    from: first,
+    to: (first += lines) - 1,
+    object,
+    literal,
+    source: formatLocation(locate(0)),
+  }));
+  const rows = parts
+    .filter(({ from, to }) => to >= from)
+    .map(({ from, to, object, literal, source }) => [
+      from === to ? `${from}` : `${from}-${to}`,
+      source,
+      object,
+      literal ? '' : 'computed',
+    ]);
   return { data: { file: path, parts }, text: paragraphs(`${path}, ${countOf(first - 1, 'line')}\n${table(rows)}`) };
 }
 
@@ -60,5 +76,8 @@ export function entriesView(path: string, entries: readonly { entry: PlannedEntr
     source: formatLocation(origin.locate(0)),
   }));
   const rows = listed.map(({ line, key, object, source }) => [String(line ?? ''), key, source, object]);
-  return { data: { file: path, entries: listed }, text: listed.length > 0 ? `${path}\n${table(rows)}` : `That line of ${path} is not huoban's.\n` };
+  return {
+    data: { file: path, entries: listed },
+    text: listed.length > 0 ? `${path}\n${table(rows)}` : `That line of ${path} is not huoban's.\n`,
+  };
 }

@@ -34,7 +34,10 @@ export interface ExplainedLayer {
   overridden: (Provenance & { by: Provenance; whole: boolean })[];
 }
 
-const whereIs = (source: LayerSource, ...path: ValuePath): Provenance => ({ object: idOf(source.entry), at: formatLocation(locateIn(source, ...path)) });
+const whereIs = (source: LayerSource, ...path: ValuePath): Provenance => ({
+  object: idOf(source.entry),
+  at: formatLocation(locateIn(source, ...path)),
+});
 
 const settingAt = ({ source, path }: Setting): Provenance => whereIs(source, 'data', ...path);
 
@@ -46,7 +49,9 @@ function valuesOf(node: DataNode, path: ValuePath): ExplainedValue[] {
     setBy: settingAt(set),
     overrode: overrode.map((old) => ({ ...settingAt(old), value: old.value })),
   });
-  return node.type === 'scalar' ? [explained(node.set, path, node.overrode)] : [...node.items.values()].map((item, index) => explained(item, [...path, index]));
+  return node.type === 'scalar'
+    ? [explained(node.set, path, node.overrode)]
+    : [...node.items.values()].map((item, index) => explained(item, [...path, index]));
 }
 
 export function explainLayer(layer: MergedLayer, hosts: readonly HostId[] | undefined): ExplainedLayer {
@@ -66,7 +71,11 @@ export function explainLayer(layer: MergedLayer, hosts: readonly HostId[] | unde
       at: formatLocation(locateContent(piece, 0)),
       lines: piece.layer.content!.trimEnd().split('\n').length,
     })),
-    overridden: layer.overridden.map(({ source, by, whole }) => ({ ...whereIs(source, whole ? 'name' : 'content'), by: whereIs(by, 'name'), whole })),
+    overridden: layer.overridden.map(({ source, by, whole }) => ({
+      ...whereIs(source, whole ? 'name' : 'content'),
+      by: whereIs(by, 'name'),
+      whole,
+    })),
   };
 }
 
@@ -77,17 +86,27 @@ function layerText({ name, scope, values, content, overridden }: ExplainedLayer)
       ...overrode.toReversed().map((old) => [`  was ${JSON.stringify(old.value)}`, `set by ${old.object}`, old.at]),
     ]),
     ...content.map(({ lines, object, at }) => [`content, ${countOf(lines, 'line')}`, `from ${object}`, at]),
-    ...overridden.map(({ object, at, by, whole }) => [`  ${whole ? 'layer replaced' : 'content overridden'} by ${by.object}`, `from ${object}`, at]),
+    ...overridden.map(({ object, at, by, whole }) => [
+      `  ${whole ? 'layer replaced' : 'content overridden'} by ${by.object}`,
+      `from ${object}`,
+      at,
+    ]),
   ];
   return `Layer ${name}${scope && ` (${scope})`}\n${table(rows)}`;
 }
 
 /** The merged layers that a Profile or what it extends takes part in, with who set and who overrode each value. */
-export function profileView(effective: EffectiveProfile, order: readonly ProfileEntry[], own: readonly ProfileEntry[]): View {
+export function profileView(
+  effective: EffectiveProfile,
+  order: readonly ProfileEntry[],
+  own: readonly ProfileEntry[],
+): View {
   const isOwn = new Set(own);
   const touched = effective.layers.flatMap(({ layer, hosts }, index) => {
     const sources = [...layer.sources, ...layer.overridden.map(({ source }) => source)];
-    return sources.some(({ entry }) => isOwn.has(entry)) ? { index, sources, explained: explainLayer(layer, hosts) } : [];
+    return sources.some(({ entry }) => isOwn.has(entry))
+      ? { index, sources, explained: explainLayer(layer, hosts) }
+      : [];
   });
   const involved = new Set([...own, ...touched.flatMap(({ sources }) => sources.map(({ entry }) => entry))]);
   const merged = order.filter((entry) => involved.has(entry)).map(idOf);
@@ -99,7 +118,10 @@ export function profileView(effective: EffectiveProfile, order: readonly Profile
     text: paragraphs(
       merged.length > 1 ? `Merged in order: ${merged.join(', ')}` : '',
       ...layers.map(layerText),
-      table(conditions.map(({ type, status, message = '' }) => [`${type}=${status}`, message]), ''),
+      table(
+        conditions.map(({ type, status, message = '' }) => [`${type}=${status}`, message]),
+        '',
+      ),
     ),
   };
 }

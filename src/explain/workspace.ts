@@ -13,13 +13,21 @@ const noteOn = ({ origin, registry, implied }: Entry): string =>
 
 /** The objects of a workspace, the order of its Profiles and the files that it compiles to. */
 export function workspaceView(workspace: Workspace, emission: Emission | undefined): View {
-  const entries = [...workspace.entries, ...workspace.personal].toSorted((a, b) => KINDS.indexOf(a.object.kind) - KINDS.indexOf(b.object.kind));
+  const entries = [...workspace.entries, ...workspace.personal].toSorted(
+    (a, b) => KINDS.indexOf(a.object.kind) - KINDS.indexOf(b.object.kind),
+  );
   const order = profilesInForce(workspace).map(idOf);
-  const planned = [...(emission?.files ?? []), ...(emission?.entries ?? []).map(({ file, feature }) => ({ path: file, feature }))];
-  const outputs = [...groupBy(planned, ({ feature }) => feature)].map(([feature, files]) => [feature, unique(files.map(({ path }) => path)).sort()] as const);
+  const planned = [
+    ...(emission?.files ?? []),
+    ...(emission?.entries ?? []).map(({ file, feature }) => ({ path: file, feature })),
+  ];
+  const outputs = [...groupBy(planned, ({ feature }) => feature)].map(
+    ([feature, files]) => [feature, unique(files.map(({ path }) => path)).sort()] as const,
+  );
   const losses = emission?.diagnostics.filter(({ code }) => CODES[code].loss) ?? [];
   const hosts = workspace.loose ? [] : workspace.config.hosts;
-  const listed = (paths: readonly string[]): string => (paths.length > 4 ? `${paths.slice(0, 3).join(', ')} and ${paths.length - 3} more` : paths.join(', '));
+  const listed = (paths: readonly string[]): string =>
+    paths.length > 4 ? `${paths.slice(0, 3).join(', ')} and ${paths.length - 3} more` : paths.join(', ');
   return {
     data: {
       hosts,
@@ -30,19 +38,35 @@ export function workspaceView(workspace: Workspace, emission: Emission | undefin
     },
     text: paragraphs(
       hosts.length > 0 ? `Hosts: ${hosts.join(', ')}` : '',
-      section('Objects', entries.map((entry) => [idOf(entry), entry.file, noteOn(entry)])) || 'There are no objects yet. Add a Markdown file to .huoban/profiles/.',
-      order.length > 1 ? `Profiles apply in this order: ${order.map((id) => id.slice('Profile/'.length)).join(', ')}` : '',
-      section('Compiles to', outputs.map(([feature, paths]) => [feature, listed(paths)])),
-      losses.length > 0 ? `${countOf(losses.length, 'loss', 'losses')}; \`huoban explain --host HOST\` lists them.` : '',
+      section(
+        'Objects',
+        entries.map((entry) => [idOf(entry), entry.file, noteOn(entry)]),
+      ) || 'There are no objects yet. Add a Markdown file to .huoban/profiles/.',
+      order.length > 1
+        ? `Profiles apply in this order: ${order.map((id) => id.slice('Profile/'.length)).join(', ')}`
+        : '',
+      section(
+        'Compiles to',
+        outputs.map(([feature, paths]) => [feature, listed(paths)]),
+      ),
+      losses.length > 0
+        ? `${countOf(losses.length, 'loss', 'losses')}; \`huoban explain --host HOST\` lists them.`
+        : '',
     ),
   };
 }
+
+const withoutCredentials = ({ object }: Entry): unknown =>
+  object.kind === 'Registry' ? JSON.parse(JSON.stringify(object).replace(/(?<=:\/\/)[^/@"]+@/g, '')) : object;
 
 export function objectHeader(entry: Entry): View {
   const at = formatLocation(locate(entry));
   const { generation } = entry.object.metadata;
   const notes = [at, generation && `generation ${generation}`, noteOn(entry)].filter(Boolean).join(', ');
-  return { data: { id: idOf(entry), file: entry.file, object: entry.object }, text: `${idOf(entry)} (${notes})\n` };
+  return {
+    data: { id: idOf(entry), file: entry.file, object: withoutCredentials(entry) },
+    text: `${idOf(entry)} (${notes})\n`,
+  };
 }
 
 export function codeView(code: Code): View {

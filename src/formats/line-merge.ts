@@ -17,9 +17,13 @@ export function lineHunks(before: readonly string[], after: readonly string[]): 
   const shortest = Math.min(before.length, after.length);
   while (head < shortest && before[head] === after[head]) head++;
   while (tail < shortest - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const [removed, added] = [before, after].map((lines) => lines.slice(head, lines.length - tail)) as [string[], string[]];
+  const [removed, added] = [before, after].map((lines) => lines.slice(head, lines.length - tail)) as [
+    string[],
+    string[],
+  ];
   if (removed.length + added.length === 0) return [];
-  const runs = removed.length > 0 && added.length > 0 && library('diff').diffArrays(removed, added, { maxEditLength: MOST_EDITS });
+  const runs =
+    removed.length > 0 && added.length > 0 && library('diff').diffArrays(removed, added, { maxEditLength: MOST_EDITS });
   if (!runs) return [{ start: head, end: head + removed.length, lines: added }];
   const hunks: Hunk[] = [];
   let at = head;
@@ -41,7 +45,9 @@ export function mergeLines(base: string, versions: readonly string[]): string | 
   const changed = [...new Set(versions)].filter((version) => version !== base);
   if (changed.length < 2) return changed[0] ?? base;
   const lines = splitLines(withFinalNewline(base));
-  const hunks = changed.flatMap((version) => lineHunks(lines, splitLines(withFinalNewline(version)))).sort((a, b) => a.start - b.start || a.end - b.end);
+  const hunks = changed
+    .flatMap((version) => lineHunks(lines, splitLines(withFinalNewline(version))))
+    .sort((a, b) => a.start - b.start || a.end - b.end);
   let merged = '';
   let last: Hunk | undefined;
   for (const hunk of hunks) {

@@ -46,6 +46,8 @@ export interface ImportInput {
   editedFiles: readonly EditedFile[];
   editedEntries: readonly EditedEntry[];
   owns(entry: EntryKey): boolean;
+  /** Whether huoban wrote or adopted the file, even if its source is gone. */
+  ownsFile(path: string): boolean;
 }
 
 /** What one feature takes into the workspace. An error among its findings stops the whole import. */

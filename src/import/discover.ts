@@ -79,7 +79,14 @@ export function findHostFiles(
   const found: Found[] = [];
   const problems: Diagnostic[] = [];
   const add = (path: string, feature: HostFeature, place: string, directory = ''): void =>
-    void found.push({ path, feature, place, owner: ownerOf(feature, place)!, directory, links: linksTo(disk, path) });
+    void found.push({
+      path,
+      feature,
+      place,
+      owner: ownerOf(feature, place)!,
+      directory,
+      links: linksTo(disk, feature === 'skills' ? `${path}/SKILL.md` : path),
+    });
   const nested = new Set(
     hosts.flatMap((host) => host.context.reads.filter((place) => place.nested).map(({ path }) => path)),
   );

@@ -9,11 +9,15 @@ import type { FoundFile } from './adoption.js';
 
 /** In a checkout without symlinks, a link is a file whose whole text is its target. Returns the links as they should be. */
 export function flattenedLinks(disk: Disk, found: readonly Pick<FoundFile, 'path' | 'feature'>[]): Map<string, string> {
-  const files = new Set(found.flatMap((file) => (file.feature === 'context' && disk.type(file.path) === 'file' ? file.path : [])));
+  const files = new Set(
+    found.flatMap((file) => (file.feature === 'context' && disk.type(file.path) === 'file' ? file.path : [])),
+  );
   return new Map(
     [...files].flatMap((file) => {
       const target = disk.stat(file).size < 200 ? disk.bytes(file)!.toString() : '';
-      return /^\S+$/.test(target) && files.has(linkDestination(file, target)) && linkDestination(file, target) !== file ? [[file, target] as const] : [];
+      return /^\S+$/.test(target) && files.has(linkDestination(file, target)) && linkDestination(file, target) !== file
+        ? [[file, target] as const]
+        : [];
     }),
   );
 }

@@ -16,24 +16,53 @@ export interface HostLimit {
 }
 
 export function hostLimits(workspace: Workspace): HostLimit[] {
-  const layers = layerSources(workspace.all('Profile')).map(({ entry, path, layer }) => ({ entry, path, layer, hosts: layer.hosts }));
+  const layers = layerSources(workspace.all('Profile')).map(({ entry, path, layer }) => ({
+    entry,
+    path,
+    layer,
+    hosts: layer.hosts,
+  }));
   const adapters = workspace.all('Adapter').map((entry) => ({ entry, path: ['spec'], hosts: entry.object.spec.hosts }));
-  const rules = workspace.all('Policy').flatMap((entry) => (entry.object.spec.rules ?? []).map(({ hosts }, index) => ({ entry, path: ['spec', 'rules', index], hosts })));
-  return [...layers, ...adapters, ...rules].flatMap(({ hosts, ...part }) => (hosts && part.entry.origin === 'project' ? { ...part, hosts } : []));
+  const rules = workspace
+    .all('Policy')
+    .flatMap((entry) =>
+      (entry.object.spec.rules ?? []).map(({ hosts }, index) => ({ entry, path: ['spec', 'rules', index], hosts })),
+    );
+  return [...layers, ...adapters, ...rules].flatMap(({ hosts, ...part }) =>
+    hosts && part.entry.origin === 'project' ? { ...part, hosts } : [],
+  );
 }
 
 const SHORTEST_TELLING_LINE = 20;
 
 const tellingLines = ({ content = '' }: Layer): Set<string> =>
-  new Set(content.split('\n').map((line) => line.trim()).filter((line) => line.length >= SHORTEST_TELLING_LINE));
+  new Set(
+    content
+      .split('\n')
+      .map((line) => line.trim())
+      .filter((line) => line.length >= SHORTEST_TELLING_LINE),
+  );
 
 /** The ways in which a layer says which text it is: its merge key, its rule files' names and its first heading. */
 function identities(layer: Layer): string[] {
-  const rules = (layer.files ?? []).map((file) => spelledHostFile(file).path).filter((path) => /(?:rules|instructions|steering)\//.test(path));
-  const heading = rules.length > 0 || layer.paths ? undefined : /^\s*#{1,2} +(.*)/.exec(layer.content ?? '')?.[1]?.trim().toLowerCase();
+  const rules = (layer.files ?? [])
+    .map((file) => spelledHostFile(file).path)
+    .filter((path) => /(?:rules|instructions|steering)\//.test(path));
+  const heading =
+    rules.length > 0 || layer.paths
+      ? undefined
+      : /^\s*#{1,2} +(.*)/
+          .exec(layer.content ?? '')?.[1]
+          ?.trim()
+          .toLowerCase();
   return [
     `key:${mergeKey(layer)}`,
-    ...rules.map((path) => `rule:${baseName(path).replace(/(?:\.instructions)?\.\w+$/, '').toLowerCase()}`),
+    ...rules.map(
+      (path) =>
+        `rule:${baseName(path)
+          .replace(/(?:\.instructions)?\.\w+$/, '')
+          .toLowerCase()}`,
+    ),
     ...(heading ? [`heading:${directoryOf(layer)}\0${heading}`] : []),
   ];
 }
@@ -47,14 +76,19 @@ export function layerRivals(sources: readonly LayerSource[]): Map<Layer, Set<Lay
   };
   const named = sources.flatMap((source) => identities(source.layer).map((identity) => ({ source, identity })));
   const differsInHosts = (a: LayerSource, b: LayerSource): boolean => a.layer.hosts?.join() !== b.layer.hosts?.join();
-  const replaces = ({ layer, entry }: LayerSource): boolean => (layer.merge ?? entry.object.spec.merge ?? 'append') !== 'append' || !!layer.data;
+  const replaces = ({ layer, entry }: LayerSource): boolean =>
+    (layer.merge ?? entry.object.spec.merge ?? 'append') !== 'append' || !!layer.data;
   for (const [identity, group] of groupBy(named, (each) => each.identity)) {
     for (const { source: a } of group.filter(({ source }) => source.layer.hosts)) {
-      for (const { source: b } of group) if (b.layer.hosts ? differsInHosts(a, b) : identity.startsWith('key:') && replaces(a)) pair(a, b);
+      for (const { source: b } of group)
+        if (b.layer.hosts ? differsInHosts(a, b) : identity.startsWith('key:') && replaces(a)) pair(a, b);
     }
   }
   const lines = new Map(limited.map((source) => [source, tellingLines(source.layer)]));
-  const byLine = groupBy(limited.flatMap((source) => [...lines.get(source)!].map((line) => ({ source, line }))), ({ line }) => line);
+  const byLine = groupBy(
+    limited.flatMap((source) => [...lines.get(source)!].map((line) => ({ source, line }))),
+    ({ line }) => line,
+  );
   for (const a of limited) {
     const common = [...lines.get(a)!].flatMap((line) => (byLine.get(line)!.length <= 18 ? byLine.get(line)! : []));
     for (const [b, shared] of groupBy(common, ({ source }) => source)) {

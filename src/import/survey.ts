@@ -14,13 +14,21 @@ export type SurveyedFile = Omit<FoundFile, 'owned'>;
 
 /** Host files in subfolders that hosts started at the root do not read, and that huoban has no place for. */
 function nestedSettings(disk: Disk, folders: readonly string[]): string[] {
-  const places = HOSTS.flatMap((host) => [...host.context.reads.filter((place) => !place.nested), ...PLACE_FEATURES.flatMap((feature) => placesOf(host, feature))]);
+  const places = HOSTS.flatMap((host) => [
+    ...host.context.reads.filter((place) => !place.nested),
+    ...PLACE_FEATURES.flatMap((feature) => placesOf(host, feature)),
+  ]);
   const paths = unique(places.map(({ path }) => path).filter((path) => path.startsWith('.')));
   const tops = unique(paths.map((path) => path.split('/')[0]!));
   return folders.slice(1).flatMap((folder) => {
     const present = tops.filter((top) => disk.type(joinPath(folder, top)) !== undefined);
-    const isThere = (path: string): boolean => present.includes(path) || (present.some((top) => path.startsWith(`${top}/`) && disk.type(joinPath(folder, top)) === 'folder') && disk.type(joinPath(folder, path.split('/', 2).join('/'))) !== undefined);
-    return present.length > 0 ? unique(paths.filter(isThere).map((path) => joinPath(folder, path.split('/', 2).join('/')))) : [];
+    const isThere = (path: string): boolean =>
+      present.includes(path) ||
+      (present.some((top) => path.startsWith(`${top}/`) && disk.type(joinPath(folder, top)) === 'folder') &&
+        disk.type(joinPath(folder, path.split('/', 2).join('/'))) !== undefined);
+    return present.length > 0
+      ? unique(paths.filter(isThere).map((path) => joinPath(folder, path.split('/', 2).join('/'))))
+      : [];
   });
 }
 
@@ -30,17 +38,32 @@ export function surveyProject(disk: Disk, diagnostics: Diagnostic[]): SurveyedFi
   const nested = nestedSettings(disk, folders);
   if (nested.length > 0) {
     const message = `Below the root only context files such as AGENTS.md are adopted, so these were left alone: ${listOf(nested, 'and', 50)}.`;
-    diagnostics.push({ ...finding('not-adopted', message, undefined, 'To manage them, run `huoban init` in that folder.'), severity: 'info' });
+    diagnostics.push({
+      ...finding('not-adopted', message, undefined, 'To manage them, run `huoban init` in that folder.'),
+      severity: 'info',
+    });
   }
   return findHostFiles(disk, HOSTS, folders, diagnostics);
 }
 
 /** The files that these hosts use. The others are named. */
-export function filesOfHosts(found: readonly SurveyedFile[], hosts: readonly Host[], diagnostics: Diagnostic[]): SurveyedFile[] {
+export function filesOfHosts(
+  found: readonly SurveyedFile[],
+  hosts: readonly Host[],
+  diagnostics: Diagnostic[],
+): SurveyedFile[] {
   const others = found.filter(({ feature, place }) => !isInUse(hosts, feature, place));
   if (others.length > 0) {
     const message = `Files of ${listOf(unique(others.map(({ owner }) => owner.id)))} were left alone: ${listOf(unique(others.map(({ path }) => path)), 'and', 5)}.`;
-    diagnostics.push({ ...finding('not-adopted', message, undefined, 'Add the host to `hosts` in .huoban/config.yaml, then run `huoban import`.'), severity: 'info' });
+    diagnostics.push({
+      ...finding(
+        'not-adopted',
+        message,
+        undefined,
+        'Add the host to `hosts` in .huoban/config.yaml, then run `huoban import`.',
+      ),
+      severity: 'info',
+    });
   }
   return found.filter(({ feature, place }) => isInUse(hosts, feature, place));
 }
@@ -49,5 +72,14 @@ export function filesOfHosts(found: readonly SurveyedFile[], hosts: readonly Hos
 export function ignoredNote(disk: Disk, adopted: readonly string[]): Diagnostic[] {
   const ignored = adopted.filter(gitIgnores(disk));
   const message = `Git ignores ${listOf(ignored, 'and', 5)}, and the text is now in .huoban, which is tracked.`;
-  return ignored.length > 0 ? [finding('adoption-note', message, undefined, 'If it is personal, move its Profile to .huoban/local/profiles/ before you commit.')] : [];
+  return ignored.length > 0
+    ? [
+        finding(
+          'adoption-note',
+          message,
+          undefined,
+          'If it is personal, move its Profile to .huoban/local/profiles/ before you commit.',
+        ),
+      ]
+    : [];
 }

@@ -42,7 +42,9 @@ function schemaFor(root: string | undefined, out: string): string {
   if (hasCopy) return schemaReference(inner!);
   const shipped = schemaPath('object');
   const relative = relativePath(path.dirname(out), shipped);
-  return /^(?:\.\.\/)*node_modules\//.test(relative) ? relative.replace(/^(?!\.\.)/, './') : pathToFileURL(shipped).href;
+  return /^(?:\.\.\/)*node_modules\//.test(relative)
+    ? relative.replace(/^(?!\.\.)/, './')
+    : pathToFileURL(shipped).href;
 }
 
 /** Reads one file of another format as objects, for review. */
@@ -50,19 +52,35 @@ export function importFile(options: ImportFileOptions): Outcome<ImportFileResult
   return operation(options, () => {
     const cwd = realPath(options.cwd ?? '.');
     const root = findRoot(cwd);
-    const text = readNamedFile(options.file, cwd, /\.(?:jsonc?|toml|rules)$/i.test(options.file) ? HOST_CONFIG_FILE : MARKDOWN_TO_IMPORT);
+    const text = readNamedFile(
+      options.file,
+      cwd,
+      /\.(?:jsonc?|toml|rules)$/i.test(options.file) ? HOST_CONFIG_FILE : MARKDOWN_TO_IMPORT,
+    );
     const inProject = relativePath(root ?? cwd, path.resolve(cwd, options.file));
     const file = pathProblem(inProject) ? options.file.replaceAll('\\', '/') : inProject;
     const out = path.resolve(cwd, options.out ?? 'imported.yaml');
     const others = (): Set<string> => {
       if (root === undefined) return new Set();
-      const disk = new Disk(root, pathProblem(relativePath(root, out)) ? [] : [{ type: 'remove', path: relativePath(root, out) }]);
+      const disk = new Disk(
+        root,
+        pathProblem(relativePath(root, out)) ? [] : [{ type: 'remove', path: relativePath(root, out) }],
+      );
       return takenNames(loadWorkspace(disk));
     };
     const converters = FEATURES.flatMap((feature) => feature.convert?.[options.as] ?? []);
     const input = { file, text, takenNames: others };
-    const conversion = converters.reduce<ReturnType<(typeof converters)[number]>>((done, convert) => done ?? convert(input), undefined);
-    if (!conversion) return refuse('usage', `${options.file} cannot be read as a ${options.as}.`, undefined, 'Run `huoban import --help`.');
+    const conversion = converters.reduce<ReturnType<(typeof converters)[number]>>(
+      (done, convert) => done ?? convert(input),
+      undefined,
+    );
+    if (!conversion)
+      return refuse(
+        'usage',
+        `${options.file} cannot be read as a ${options.as}.`,
+        undefined,
+        'Run `huoban import --help`.',
+      );
     const { objects, diagnostics } = conversion;
     const yaml = formatObjects(objects, schemaFor(root, out));
     const isWritten = options.out !== undefined && objects.length > 0;
@@ -90,9 +108,17 @@ export function exportProfile(options: ExportOptions): Outcome<ExportResult> {
     const isId = parseObjectId(options.file) !== undefined && !/\.\w+$/.test(options.file);
     const { workspace, paths } = loadNamed(options, isId ? [] : [options.file], context);
     const { diagnostics } = valid(workspace);
-    const named = isId ? [requireEntry(workspace, options.file)] : workspace.entries.filter(({ file }) => isWithin(paths[0]!, file));
+    const named = isId
+      ? [requireEntry(workspace, options.file)]
+      : workspace.entries.filter(({ file }) => isWithin(paths[0]!, file));
     const profiles = named.filter((entry) => isEntryOf(entry, 'Profile')).filter(({ origin }) => origin !== 'personal');
-    if (profiles.length === 0) refuse('usage', `${options.file} holds no Profile to export.`, undefined, 'Name a file with a Profile that is not personal.');
+    if (profiles.length === 0)
+      refuse(
+        'usage',
+        `${options.file} holds no Profile to export.`,
+        undefined,
+        'Name a file with a Profile that is not personal.',
+      );
     const target = path.basename(options.to ?? '');
     const host = target === 'AGENTS.md' ? 'agents' : HOSTS.find((row) => row.context.home === target)?.id;
     const text = profilesMarkdown(withAncestors(workspace, profiles), host);

@@ -26,7 +26,15 @@ export interface InitResult extends Imported {
 
 export function toHostId(typed: string): HostId {
   const id = HOST_IDS.find((known) => known === typed.trim().toLowerCase());
-  return id ?? refuse('usage', `There is no host "${typed}".`, undefined, didYouMean(typed, HOST_IDS) ?? `The hosts are ${listOf(HOST_IDS)}.`);
+  return (
+    id ??
+    refuse(
+      'usage',
+      `There is no host "${typed}".`,
+      undefined,
+      didYouMean(typed, HOST_IDS) ?? `The hosts are ${listOf(HOST_IDS)}.`,
+    )
+  );
 }
 
 const configText = (hosts: readonly HostId[]): string =>
@@ -37,7 +45,9 @@ function hostsFound(files: readonly SurveyedFile[], named: readonly HostId[] | u
   const owners = files.flatMap(({ owner, feature, place }) => {
     if (owner.id !== 'agents' || !named) return owner.id;
     const readers = readersOf(hostRows(named), feature, place);
-    const meant = readers.filter((host) => (feature === 'context' ? host.context.home : host.skills?.[0]?.path) === place);
+    const meant = readers.filter(
+      (host) => (feature === 'context' ? host.context.home : host.skills?.[0]?.path) === place,
+    );
     return named.includes('agents') ? 'agents' : (meant.length > 0 ? meant : readers).slice(0, 1).map(({ id }) => id);
   });
   return HOST_IDS.filter((id) => owners.includes(id));
@@ -48,7 +58,10 @@ function initIn(disk: Disk, named: HostId[] | undefined): Report<InitResult> {
   if (disk.type(CONFIG_FILE)) {
     const { hosts } = readConfig(disk, diagnostics).config;
     const isRefused = named?.some((id) => !hosts.includes(id));
-    diagnostics.push({ ...finding('already-initialised', `${WORKSPACE} is already a workspace.`), ...(isRefused && { severity: 'error' }) });
+    diagnostics.push({
+      ...finding('already-initialised', `${WORKSPACE} is already a workspace.`),
+      ...(isRefused && { severity: 'error' }),
+    });
     return { diagnostics, result: { hosts, adopted: [], carriedBack: [], written: [], pending: [], limited: [] } };
   }
   const everything = surveyProject(disk, diagnostics);

@@ -35,14 +35,18 @@ type Rival = Pick<HostLimit, 'entry' | 'path' | 'layer'> & { hosts: HostLimit['h
 const adapterRivalKey = (entry: Entry<'Adapter'>): string => idOf(entry);
 
 const labelOf = ({ entry, layer }: Rival): string =>
-  layer && isEntryOf(entry, 'Profile') && entry.object.spec.layers.length > 1 ? `${idOf(entry)}#${layer.name}` : idOf(entry);
+  layer && isEntryOf(entry, 'Profile') && entry.object.spec.layers.length > 1
+    ? `${idOf(entry)}#${layer.name}`
+    : idOf(entry);
 
 function rivalFinder(workspace: Workspace): (limit: HostLimit) => Rival[] {
   const layers = layerRivals(layerSources(workspace.all('Profile')));
   const adapters = groupBy(workspace.all('Adapter'), adapterRivalKey);
   return ({ entry, layer }) => {
     if (layer) return [...layers.get(layer)!].map((source) => ({ ...source, hosts: source.layer.hosts }));
-    const others = isEntryOf(entry, 'Adapter') ? adapters.get(adapterRivalKey(entry))!.filter((other) => other !== entry) : [];
+    const others = isEntryOf(entry, 'Adapter')
+      ? adapters.get(adapterRivalKey(entry))!.filter((other) => other !== entry)
+      : [];
     return others.map((other) => ({ entry: other, path: ['spec'], hosts: other.object.spec.hosts }));
   };
 }
@@ -54,8 +58,11 @@ function chosenLimits(workspace: Workspace, names: readonly string[]): HostLimit
     names.flatMap((name) => {
       const [id = '', layer] = name.split('#');
       const entry = requireEntry(workspace, id);
-      const own = limits.filter((limit) => limit.entry === entry && (layer === undefined || limit.layer?.name === layer));
-      if (layer !== undefined && own.length === 0) refuse('unresolved-reference', `${id} has no limited layer "${layer}".`, locate(entry));
+      const own = limits.filter(
+        (limit) => limit.entry === entry && (layer === undefined || limit.layer?.name === layer),
+      );
+      if (layer !== undefined && own.length === 0)
+        refuse('unresolved-reference', `${id} has no limited layer "${layer}".`, locate(entry));
       return own;
     }),
   );
@@ -64,10 +71,15 @@ function chosenLimits(workspace: Workspace, names: readonly string[]): HostLimit
 /** Once text is shared, a host's own always-on copy would reach it beside the common file, so that copy is given up. */
 function duplicatePinEdits(workspace: Workspace, shared: ReadonlySet<string>): SourceEdit[] {
   const hosts = hostRows(workspace.config.hosts);
-  const isHome = (path: string): boolean => hosts.some(({ context: { home } }) => `/${path}`.endsWith(`/${home}`) && !path.startsWith('.'));
-  const faults = emitContext({ workspace, hosts }).faults.filter(({ code, item }) => code === 'loss-duplicate' && isAlways(item.scope));
+  const isHome = (path: string): boolean =>
+    hosts.some(({ context: { home } }) => `/${path}`.endsWith(`/${home}`) && !path.startsWith('.'));
+  const faults = emitContext({ workspace, hosts }).faults.filter(
+    ({ code, item }) => code === 'loss-duplicate' && isAlways(item.scope),
+  );
   return [...groupBy(faults, ({ item }) => item.blocks[0]!.source)].flatMap(([{ entry, path, layer }, found]) => {
-    const spare = new Set(found.flatMap(({ files }) => (files.some(isHome) ? files.filter((file) => !isHome(file)) : [])));
+    const spare = new Set(
+      found.flatMap(({ files }) => (files.some(isHome) ? files.filter((file) => !isHome(file)) : [])),
+    );
     const files = (layer.files ?? []).filter((file) => !spare.has(spelledHostFile(file).path));
     const isChanged = shared.has(`${idOf(entry)}#${layer.name}`) && files.length < (layer.files?.length ?? 0);
     return isChanged ? { source: entry, path: [...path, 'files'], value: files.length > 0 ? files : undefined } : [];
@@ -75,9 +87,16 @@ function duplicatePinEdits(workspace: Workspace, shared: ReadonlySet<string>): S
 }
 
 function rivalFinding(limit: HostLimit, rivals: readonly Rival[]): Diagnostic {
-  const versions = [limit, ...rivals].map((rival) => `${labelOf(rival)} (${formatLocation(locate(rival.entry, [...rival.path, 'hosts']))})`);
+  const versions = [limit, ...rivals].map(
+    (rival) => `${labelOf(rival)} (${formatLocation(locate(rival.entry, [...rival.path, 'hosts']))})`,
+  );
   const hint = `Merge them into one, or run \`huoban share ${labelOf(limit)}\` to give that version to the hosts that have none.`;
-  return finding('rival-versions', `${listOf(versions, 'and', 5)} are versions of one text, so each stays with its hosts.`, undefined, hint);
+  return finding(
+    'rival-versions',
+    `${listOf(versions, 'and', 5)} are versions of one text, so each stays with its hosts.`,
+    undefined,
+    hint,
+  );
 }
 
 /** Gives host-limited objects to every host. It never picks between rival versions, unless one of them is named. */
@@ -99,8 +118,16 @@ export function share(options: ShareOptions = {}): Outcome<ShareResult> {
           return [];
         }
         lifted.push(limit);
-        const open = HOST_IDS.filter((id) => limit.hosts.includes(id) || !rivals.some((rival) => rival.hosts?.includes(id)));
-        return [{ source: limit.entry, path: [...limit.path, 'hosts'], value: open.length < HOST_IDS.length ? open : undefined }];
+        const open = HOST_IDS.filter(
+          (id) => limit.hosts.includes(id) || !rivals.some((rival) => rival.hosts?.includes(id)),
+        );
+        return [
+          {
+            source: limit.entry,
+            path: [...limit.path, 'hosts'],
+            value: open.length < HOST_IDS.length ? open : undefined,
+          },
+        ];
       });
       const ownership = readOwnership(disk);
       const first = afterEdits(disk, [], edits, ownership);
@@ -109,7 +136,10 @@ export function share(options: ShareOptions = {}): Outcome<ShareResult> {
       commit(disk.root, afterEdits(first.workspace.disk, first.changes, pins, ownership).changes);
       const isLifted = new Set(lifted);
       const ids = (list: HostLimit[]): string[] => unique(list.map(({ entry }) => idOf(entry)));
-      return { result: { shared: ids(lifted), kept: ids(limits.filter((limit) => !isLifted.has(limit))) }, diagnostics };
+      return {
+        result: { shared: ids(lifted), kept: ids(limits.filter((limit) => !isLifted.has(limit))) },
+        diagnostics,
+      };
     }),
   );
 }

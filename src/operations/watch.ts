@@ -11,11 +11,16 @@ const SETTLE_MS = 80;
 
 const isSource = (file: string): boolean =>
   isWithin(LOCAL, file)
-    ? file === LOCAL || isWithin(`${LOCAL}/profiles`, file) || /^[^/]+\.(?:md|ya?ml|json)$/.test(file.slice(LOCAL.length + 1))
+    ? file === LOCAL ||
+      isWithin(`${LOCAL}/profiles`, file) ||
+      /^[^/]+\.(?:md|ya?ml|json)$/.test(file.slice(LOCAL.length + 1))
     : ![LOCK_FILE, `${WORKSPACE}/runs`, `${WORKSPACE}/schemas`].some((ignored) => isWithin(ignored, file));
 
 /** Compiles now and after every change to the sources, until the returned function is called. */
-export function watch(options: CompileOptions, onOutcome: (outcome: Outcome<CompileResult>) => void): () => Promise<void> {
+export function watch(
+  options: CompileOptions,
+  onOutcome: (outcome: Outcome<CompileResult>) => void,
+): () => Promise<void> {
   const run = (): void => onOutcome(compile(options));
   const root = findRoot(realPath(options.cwd ?? '.'));
   if (root === undefined) {
@@ -27,7 +32,10 @@ export function watch(options: CompileOptions, onOutcome: (outcome: Outcome<Comp
     clearTimeout(timer);
     timer = setTimeout(run, SETTLE_MS);
   };
-  const watcher = library('watch').watch(path.join(root, WORKSPACE), { ignoreInitial: true, ignored: (file) => !isSource(relativePath(root, file)) });
+  const watcher = library('watch').watch(path.join(root, WORKSPACE), {
+    ignoreInitial: true,
+    ignored: (file) => !isSource(relativePath(root, file)),
+  });
   watcher.on('ready', run).on('all', schedule).on('error', schedule);
   return () => {
     clearTimeout(timer);

@@ -10,6 +10,11 @@ function* namesOf(workspace: Workspace, kind: Reference['kind']): Generator<stri
   for (const entry of workspace.all(kind)) yield nameOf(entry);
 }
 
+function elsewhere(workspace: Workspace): string | undefined {
+  if (workspace.loose) return 'Name the file that holds it too.';
+  return workspace.all('Registry').length > 0 ? 'If a Registry provides it, run `huoban registry sync`.' : undefined;
+}
+
 function checkReference(
   workspace: Workspace,
   reference: Reference,
@@ -31,8 +36,7 @@ function checkReference(
   if (kind === 'Profile' && workspace.personal.some((entry) => nameOf(entry) === name)) {
     return isPersonal ? [] : [finding('personal-reference', `Profile/${name} is personal.`, at)];
   }
-  const hint =
-    didYouMean(name, namesOf(workspace, kind)) ?? (workspace.loose ? 'Name the file that holds it too.' : undefined);
+  const hint = didYouMean(name, namesOf(workspace, kind)) ?? elsewhere(workspace);
   return [finding('unresolved-reference', `There is no ${kind} named "${name}".`, at, hint)];
 }
 

@@ -48,7 +48,8 @@ export const workspaceCommands: Command[] = [
         summary: "Also write the effective Profile and Policy, and each Flow's dry run and Preflight report",
       },
     },
-    run: ({ options, cwd, report }) => (options.watch ? void watch({ cwd, ...options }, report) : compile({ cwd, ...options })),
+    run: ({ options, cwd, report }) =>
+      options.watch ? void watch({ cwd, ...options }, report) : compile({ cwd, ...options }),
     text: (result, { ok }) => compileSummary(result, ok),
   }),
   importCommand,
@@ -61,7 +62,11 @@ export const workspaceCommands: Command[] = [
     options: {
       host: { value: 'HOST', summary: 'Show the files that this host loads, their size and its losses' },
       path: { value: 'PATH', summary: 'With --host: the folder that it starts in, or a file that it reads' },
-      format: { value: 'FORMAT', choices: ['text', 'mermaid', 'html'], summary: 'Text, a graph of the Flows, or one self-contained page' },
+      format: {
+        value: 'FORMAT',
+        choices: ['text', 'mermaid', 'html'],
+        summary: 'Text, a graph of the Flows, or one self-contained page',
+      },
     },
     run: ({ args, options, cwd }) => explain({ cwd, subject: args[0], ...options }),
     text: ({ text }) => printable(text),

@@ -1,6 +1,7 @@
 import { baseName } from '../../files/paths.js';
 import { withProjectSettings } from '../../hosts/context-places.js';
 import type { Host } from '../../hosts/host.js';
+import { isHostPath } from '../../hosts/lookup.js';
 import { layerSources } from '../../profile/layer-source.js';
 import { profilesInForce } from '../../profile/order.js';
 import { groupBy } from '../../standard/json.js';
@@ -13,7 +14,7 @@ import { deliveryFaults, faultLosses, fileLosses, type Delivery } from './losses
 import { placePersonal } from './personal.js';
 import { placeItems, twinHomes } from './place.js';
 import { readingsOf } from './readers.js';
-import { pinnedContextPlace, Targets, type Target } from './targets.js';
+import { Targets, type Target } from './targets.js';
 import { truncationLosses } from './truncation.js';
 
 function deliver(targets: Targets, includes: Includes): Delivery[] {
@@ -87,8 +88,7 @@ export function emitContext({ workspace, hosts: rows }: Pick<CompileInput, 'work
   const profiles = profilesInForce(workspace);
   const items = contextItems(layerSources(profiles), hosts);
   const targets = new Targets(workspace, hosts, items);
-  const isCompiled = (file: string): boolean =>
-    targets.at(file) !== undefined || pinnedContextPlace(baseName(file), '') === baseName(file);
+  const isCompiled = (file: string): boolean => targets.at(file) !== undefined || isHostPath(file);
   const includes = new Includes(workspace.disk, isCompiled);
   placeItems(targets, items);
   followImports(targets, includes);

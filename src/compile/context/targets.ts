@@ -156,7 +156,7 @@ export class Targets {
 }
 
 /** The place in the host table of a context file of this directory, in any letter case. */
-export function pinnedContextPlace(path: string, directory: string): string | undefined {
+function pinnedContextPlace(path: string, directory: string): string | undefined {
   if (directory ? parentOf(path) !== directory : path.split('/').length > 2) return undefined;
   const inner = foldCase(directory ? path.slice(directory.length + 1) : path);
   for (const host of HOSTS) {

@@ -25,7 +25,12 @@ interface Proposal {
 }
 
 /** The layer fields that give a rule file its edited front matter. */
-function headerProposals(file: ContextFile, fields: JsonMap, hosts: readonly Host[], diagnostics: Diagnostic[]): Proposal[] {
+function headerProposals(
+  file: ContextFile,
+  fields: JsonMap,
+  hosts: readonly Host[],
+  diagnostics: Diagnostic[],
+): Proposal[] {
   const { rule, items } = file.target;
   const [item] = items.keys();
   if (!rule || !item || sameValue(fields, rule.fields)) return [];
@@ -37,7 +42,13 @@ function headerProposals(file: ContextFile, fields: JsonMap, hosts: readonly Hos
   const fixed = file.parts.find((part) => part.block?.literal && fixedBecause(part));
   if (fixed || file.personal || source.entry.origin === 'vendor' || (movesScope && (sources.length > 1 || directory))) {
     const at = { file: file.path, line: 1, column: 1 };
-    diagnostics.push(finding('import-conflict', `The front matter of ${file.path} is computed from ${formatLocation(locateIn(source, 'paths'))}.`, at));
+    diagnostics.push(
+      finding(
+        'import-conflict',
+        `The front matter of ${file.path} is computed from ${formatLocation(locateIn(source, 'paths'))}.`,
+        at,
+      ),
+    );
     return [];
   }
   const description = was.description === now.description ? rule.scope.description : now.description;
@@ -57,8 +68,16 @@ function headerProposals(file: ContextFile, fields: JsonMap, hosts: readonly Hos
   return values.map(([field, value]) => ({ source, field, value, file: file.path }));
 }
 
-function proposalsOf(file: ContextFile, content: string, hosts: readonly Host[], diagnostics: Diagnostic[]): Proposal[] {
-  const document = file.format === 'frontMatter' ? collecting(diagnostics, () => readMarkdown(file.path, content)) : { fields: undefined, body: content, bodyLine: 1 };
+function proposalsOf(
+  file: ContextFile,
+  content: string,
+  hosts: readonly Host[],
+  diagnostics: Diagnostic[],
+): Proposal[] {
+  const document =
+    file.format === 'frontMatter'
+      ? collecting(diagnostics, () => readMarkdown(file.path, content))
+      : { fields: undefined, body: content, bodyLine: 1 };
   if (!document) return [];
   const edited = editedParts(file.path, file.parts, document.body, document.bodyLine);
   diagnostics.push(...edited.diagnostics);
@@ -69,24 +88,48 @@ function proposalsOf(file: ContextFile, content: string, hosts: readonly Host[],
   }
   return [
     ...(document.fields ? headerProposals(file, document.fields, hosts, diagnostics) : []),
-    ...[...edited.contents].map(([part, value]) => ({ source: part.block!.source, field: ['content'], value, file: file.path })),
+    ...[...edited.contents].map(([part, value]) => ({
+      source: part.block!.source,
+      field: ['content'],
+      value,
+      file: file.path,
+    })),
   ];
 }
 
 function agreedValue(proposals: [Proposal, ...Proposal[]]): { value: unknown } | undefined {
   const [{ source, field, value }] = proposals;
   if (field[0] !== 'content') return proposals.every((other) => sameValue(other.value, value)) ? { value } : undefined;
-  const merged = mergeLines(normalizeText(source.layer.content!), proposals.map((each) => each.value as string));
+  const merged = mergeLines(
+    normalizeText(source.layer.content!),
+    proposals.map((each) => each.value as string),
+  );
   return merged === undefined ? undefined : { value: merged };
 }
 
 function disagreement(proposals: readonly Proposal[]): Diagnostic {
   const { source, field, file } = proposals[0]!;
   const old = new Set(source.layer.content?.split('\n'));
-  const shown = ({ value }: Proposal): string[] => (field[0] === 'content' ? (value as string).split('\n').filter((line) => !old.has(line)) : [JSON.stringify(value)]);
+  const shown = ({ value }: Proposal): string[] =>
+    field[0] === 'content' ? (value as string).split('\n').filter((line) => !old.has(line)) : [JSON.stringify(value)];
   const message = `${listOf(proposals.map((each) => each.file))} change ${formatLocation(locateIn(source, ...field))} in different ways.`;
-  const detail = proposals.map((each) => `--- ${each.file}\n${shown(each).map((line) => `+${line}\n`).join('')}`).join('');
-  return { ...finding('import-conflict', message, { file }, 'Make the files agree, or undo one of the edits, then run `huoban import` again.'), detail };
+  const detail = proposals
+    .map(
+      (each) =>
+        `--- ${each.file}\n${shown(each)
+          .map((line) => `+${line}\n`)
+          .join('')}`,
+    )
+    .join('');
+  return {
+    ...finding(
+      'import-conflict',
+      message,
+      { file },
+      'Make the files agree, or undo one of the edits, then run `huoban import` again.',
+    ),
+    detail,
+  };
 }
 
 /** Carries hand edits of context and rule files back to the layers that they came from. */

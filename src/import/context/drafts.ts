@@ -4,7 +4,7 @@ import { usualRuleFields } from '../../hosts/context-places.js';
 import type { Host } from '../../hosts/host.js';
 import { scopeKey, spellingOf, type RuleScope } from '../../hosts/rules.js';
 import { library } from '../../libraries/library.js';
-import type { Extensions } from '../../standard/envelope.js';
+import { HOST_IDS, type Extensions } from '../../standard/envelope.js';
 import type { HostFile } from '../../standard/host-file.js';
 import { compact, groupBy, unique } from '../../standard/json.js';
 import type { Layer } from '../../standard/kinds/profile.js';
@@ -33,16 +33,20 @@ export function draftsOf(disk: Disk, texts: readonly HostText[]): Draft[] {
     const aliases = group.filter((other) => other !== text);
     const key = [text.personal, text.found.directory, scopeKey(text.scope), coreOf(text.body)].join('\0');
     const drafts = byKey.get(key) ?? byKey.set(key, []).get(key)!;
-    const hasRoom = (draft: Draft): boolean => !text.rule || !draft.texts.some((other) => other.rule && other.found.owner === text.found.owner);
+    const hasRoom = (draft: Draft): boolean =>
+      !text.rule || !draft.texts.some((other) => other.rule && other.found.owner === text.found.owner);
     const draft = drafts.find(hasRoom) ?? drafts[drafts.push({ content: text.body, texts: [], aliases: [] }) - 1]!;
     draft.texts.push(text);
     draft.aliases.push(...aliases);
   }
   const drafts = [...byKey.values()].flat();
-  const byPath = new Map(drafts.flatMap((draft) => [...draft.texts, ...draft.aliases].map(({ found }) => [found.path, draft])));
+  const byPath = new Map(
+    drafts.flatMap((draft) => [...draft.texts, ...draft.aliases].map(({ found }) => [found.path, draft])),
+  );
   for (const text of texts) {
     for (const draft of unique(text.imports.flatMap((path) => byPath.get(path) ?? []))) {
-      if (draft.texts[0]!.found.directory === text.found.directory && !draft.texts.includes(text)) draft.aliases.push(text);
+      if (draft.texts[0]!.found.directory === text.found.directory && !draft.texts.includes(text))
+        draft.aliases.push(text);
     }
   }
   return drafts;
@@ -73,7 +77,9 @@ function align(merged: Draft[], sections: Draft[]): Draft[] {
     run.value.map((): Draft => {
       if (run.added) return added.next().value!;
       const [kept, same] = [old.next().value!, run.removed ? undefined : added.next().value!];
-      return same ? { ...kept, texts: [...kept.texts, ...same.texts], aliases: [...kept.aliases, ...same.aliases] } : kept;
+      return same
+        ? { ...kept, texts: [...kept.texts, ...same.texts], aliases: [...kept.aliases, ...same.aliases] }
+        : kept;
     }),
   );
 }
@@ -82,15 +88,25 @@ const headingsOf = ({ content }: Draft): string[] => content.match(/^#{1,2} .*/g
 
 /** Groups drafts into Profiles. Context files of one folder that share sections become one, with each section stored once. */
 export function groupIntoProfiles(drafts: readonly Draft[]): Draft[][] {
-  const isPlain = ({ texts, content }: Draft): boolean => texts.every((text) => !text.rule && !text.personal && text.imports.length === 0 && text.body === content);
+  const isPlain = ({ texts, content }: Draft): boolean =>
+    texts.every((text) => !text.rule && !text.personal && text.imports.length === 0 && text.body === content);
   const groups = groupBy(drafts, (draft) => (isPlain(draft) ? draft.texts[0]!.found.directory : draft));
   return [...groups.values()].flatMap((group) => {
-    const counts = groupBy(group.length > 1 ? group.flatMap((draft) => unique(headingsOf(draft))) : [], (heading) => heading);
-    const related = group.filter((draft) => headingsOf(draft).some((heading) => (counts.get(heading)?.length ?? 0) > 1));
+    const counts = groupBy(
+      group.length > 1 ? group.flatMap((draft) => unique(headingsOf(draft))) : [],
+      (heading) => heading,
+    );
+    const related = group.filter((draft) =>
+      headingsOf(draft).some((heading) => (counts.get(heading)?.length ?? 0) > 1),
+    );
     const split = related.map(joinableSections);
     const merged = split.reduce(align, []);
-    const isWorthIt = merged.some((section) => section.content.trim().includes('\n') && !split.some((sections) => sections.includes(section)));
-    return isWorthIt ? [merged, ...group.filter((draft) => !related.includes(draft)).map((draft) => [draft])] : group.map((draft) => [draft]);
+    const isWorthIt = merged.some(
+      (section) => section.content.trim().includes('\n') && !split.some((sections) => sections.includes(section)),
+    );
+    return isWorthIt
+      ? [merged, ...group.filter((draft) => !related.includes(draft)).map((draft) => [draft])]
+      : group.map((draft) => [draft]);
   });
 }
 
@@ -99,31 +115,46 @@ export function scopeOfDraft({ texts }: Draft): RuleScope {
 }
 
 /** The pins and host-only keys that bring each of a draft's files back as it is. */
-export function spellingsOf(draft: Draft, name: string, scope: RuleScope, hosts: readonly Host[]): { files: HostFile[]; extensions: Extensions } {
+export function spellingsOf(
+  draft: Draft,
+  name: string,
+  scope: RuleScope,
+  hosts: readonly Host[],
+): { files: HostFile[]; extensions: Extensions } {
   const extensions: Extensions = {};
   const stored = edgesOf(draft.content);
   const files = draft.texts.map(({ found, rule, body }): HostFile => {
-    const { extra, omit } = rule ? spellingOf(usualRuleFields(rule.place, scope, toName(name, 'rule'), hosts), rule.fields) : { extra: undefined, omit: undefined };
+    const { extra, omit } = rule
+      ? spellingOf(usualRuleFields(rule.place, scope, toName(name, 'rule'), hosts), rule.fields)
+      : { extra: undefined, omit: undefined };
     if (extra) extensions[found.owner.id] = extra;
     const { before, after } = draft.title === undefined ? edgesOf(body) : stored;
-    const pin = compact({ path: found.path, omit, before: before === stored.before ? undefined : before, after: after === stored.after ? undefined : after });
+    const pin = compact({
+      path: found.path,
+      omit,
+      before: before === stored.before ? undefined : before,
+      after: after === stored.after ? undefined : after,
+    });
     return Object.keys(pin).length > 1 ? pin : found.path;
   });
   return { files: [...files, ...unique(draft.aliases.map(({ found }) => found.path))], extensions };
 }
 
-export const readersOfDraft = ({ texts, aliases }: Draft): Host[] => [...texts, ...aliases].flatMap(({ readers, found }) => (readers.length > 0 ? readers : found.owner));
+export const readersOfDraft = ({ texts, aliases }: Draft): Host[] =>
+  [...texts, ...aliases].flatMap(({ readers, found }) => (readers.length > 0 ? readers : found.owner));
 
-export function toLayer(draft: Draft, name: string, hosts: readonly Host[], compiledFor: readonly Host[]): Layer {
+/** The draft as a layer. It is limited to its readers unless every host `among` those found had it. */
+export function toLayer(draft: Draft, name: string, hosts: readonly Host[], among: readonly Host[]): Layer {
   const scope = scopeOfDraft(draft);
-  const { files, extensions } = spellingsOf(draft, name, scope, compiledFor);
+  const { files, extensions } = spellingsOf(draft, name, scope, hosts);
   const { found, personal } = draft.texts[0]!;
   const readers = readersOfDraft(draft);
   return compact({
     name,
     ...scopeFields(scope),
     directory: found.directory || undefined,
-    hosts: personal ? unique(readers.map(({ id }) => id)) : limitTo(readers, hosts),
+    hosts:
+      personal || limitTo(readers, among) ? HOST_IDS.filter((id) => readers.some((host) => host.id === id)) : undefined,
     files,
     extensions: Object.keys(extensions).length > 0 ? extensions : undefined,
     content: draft.content,

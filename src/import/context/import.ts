@@ -7,10 +7,12 @@ import { joinAdoptions, type Adoption, type EditedFile, type FoundFile, type Imp
 import { adoptTexts } from './adopt.js';
 import { carryBack } from './carry-back.js';
 
-const onlyAdds = (before: string, after: string): boolean => lineHunks(splitLines(before), splitLines(after)).every(({ start, end }) => start === end);
+const onlyAdds = (before: string, after: string): boolean =>
+  lineHunks(splitLines(before), splitLines(after)).every(({ start, end }) => start === end);
 
 /** A file of nothing but import lines or pointers has no layer for an edit, so what was added to it is adopted. */
-const hasNoLayer = ({ planned }: EditedFile): boolean => isContextFile(planned) && planned.parts.every(({ item }) => !item);
+const hasNoLayer = ({ planned }: EditedFile): boolean =>
+  isContextFile(planned) && planned.parts.every(({ item }) => !item);
 
 /** Takes new and edited context and rule files into the workspace. */
 export function importContext(input: ImportInput): Adoption {
@@ -24,7 +26,12 @@ export function importContext(input: ImportInput): Adoption {
     // Where the lock is lost, a file that has all of the planned text is an edit of it, and must not double that text.
     const file = found.owned || disk.type(found.path) !== 'file' ? undefined : planned.get(found.path);
     const content = file && collecting([], () => disk.text(found.path, MARKDOWN_TO_IMPORT));
-    const isEdit = file?.type === 'file' && isContextFile(file) && content && file.content.trim() !== '' && onlyAdds(file.content, content);
+    const isEdit =
+      file?.type === 'file' &&
+      isContextFile(file) &&
+      content &&
+      file.content.trim() !== '' &&
+      onlyAdds(file.content, content);
     if (isEdit && !hasNoLayer({ planned: file, content })) edited.push({ planned: file, content });
     else fresh.push(found);
   }

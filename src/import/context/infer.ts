@@ -16,7 +16,8 @@ const TOPICS: readonly [name: string, words: RegExp][] = [
 /** The usual layer name for a heading, if one fits. */
 export const topicOf = (title: string): string | undefined => TOPICS.find(([, words]) => words.test(title))?.[0];
 
-const RUNNER = /^(?:npm|pnpm|yarn|bun|npx|deno|make|just|task|cargo|go|dotnet|mvn|gradle|\.\/\w+|uv|poetry|python3?|pytest|tox|ruff|bundle|rake|mix|swift|composer|nx|turbo|vitest|jest|eslint|tsc)(?: |$)/;
+const RUNNER =
+  /^(?:npm|pnpm|yarn|bun|npx|deno|make|just|task|cargo|go|dotnet|mvn|gradle|\.\/\w+|uv|poetry|python3?|pytest|tox|ruff|bundle|rake|mix|swift|composer|nx|turbo|vitest|jest|eslint|tsc)(?: |$)/;
 
 const COMMAND_KEYS: readonly [key: string, words: RegExp][] = [
   ['testCommand', /(?:^| )(?:test|pytest|vitest|jest|tox|rspec)(?: |$)/],
@@ -35,8 +36,14 @@ export function commandsIn(text: string): StringMap {
     if (/^\s*(?:```|~~~)/.test(line)) isFenced = !isFenced;
     const candidates = isFenced ? [line] : line.split('`').filter((_, index) => index % 2 === 1);
     for (const candidate of candidates.filter(({ length }) => length <= LONGEST_COMMAND)) {
-      const command = candidate.replace(/^\s*\$ /, '').replace(/\s#.*/, '').trim();
-      const key = RUNNER.test(command) && !/ (?:install|add) /.test(command) && COMMAND_KEYS.find(([, words]) => words.test(command))?.[0];
+      const command = candidate
+        .replace(/^\s*\$ /, '')
+        .replace(/\s#.*/, '')
+        .trim();
+      const key =
+        RUNNER.test(command) &&
+        !/ (?:install|add) /.test(command) &&
+        COMMAND_KEYS.find(([, words]) => words.test(command))?.[0];
       if (key) found[key] ??= command;
     }
   }

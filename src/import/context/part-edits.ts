@@ -22,20 +22,28 @@ export function fixedBecause({ block, item }: Part): string | undefined {
   return lockedBy && `is in a layer that ${formatLocation(locateIn(lockedBy, 'locked'))} locks, at`;
 }
 
-const lineIsFixed = ({ part, offset }: Line): string | undefined => fixedBecause(part) ?? (part.block?.computed?.has(offset) ? 'is computed from' : undefined);
+const lineIsFixed = ({ part, offset }: Line): string | undefined =>
+  fixedBecause(part) ?? (part.block?.computed?.has(offset) ? 'is computed from' : undefined);
 
 const isBlank = (text: string): boolean => text.trim() === '';
 
 function linesOf(parts: readonly Part[]): Line[] {
   return parts.flatMap((part) =>
-    splitLines(part.text).map((text, offset) => ({ text, part, offset, before: '', now: part.block?.computed?.get(offset) ?? text })),
+    splitLines(part.text).map((text, offset) => ({
+      text,
+      part,
+      offset,
+      before: '',
+      now: part.block?.computed?.get(offset) ?? text,
+    })),
   );
 }
 
 /** Adds lines to the text that they touch, or else to the one above. Returns the line that is in the way, if any. */
 function insert(lines: Line[], at: number, text: string): Line | undefined {
   const [above, below] = [lines[at - 1], lines[at]];
-  const touchesBelow = below && (!above || (isBlank(above.text) && !isBlank(splitLines(text).at(-1)!) && above.part !== below.part));
+  const touchesBelow =
+    below && (!above || (isBlank(above.text) && !isBlank(splitLines(text).at(-1)!) && above.part !== below.part));
   const touchesAbove = above && !isBlank(above.text) && !isBlank(splitLines(text)[0]!);
   const choices = touchesBelow ? [below] : touchesAbove || above?.part === below?.part ? [above] : [above, below];
   const taker = choices.find((line) => line && !fixedBecause(line.part));
@@ -72,25 +80,47 @@ function contentOf(part: Part, lines: readonly Line[]): string {
 }
 
 /** The new content of each part that a hand edit changed, or the findings that stop it. */
-export function editedParts(file: string, parts: readonly Part[], body: string, firstLine: number): { contents: Map<Part, string>; diagnostics: Diagnostic[] } {
+export function editedParts(
+  file: string,
+  parts: readonly Part[],
+  body: string,
+  firstLine: number,
+): { contents: Map<Part, string>; diagnostics: Diagnostic[] } {
   const lines = linesOf(parts);
   const typed = splitLines(body);
   // A final newline that was added or dropped alone is no edit of the last line.
   const last = lines.at(-1);
   if (last && lineIsFixed(last) && typed.at(-1) === last.text.trimEnd()) typed[typed.length - 1] = last.text;
-  const diagnostics = lineHunks(lines.map(({ text }) => text), typed).flatMap((hunk): Diagnostic[] => {
+  const diagnostics = lineHunks(
+    lines.map(({ text }) => text),
+    typed,
+  ).flatMap((hunk): Diagnostic[] => {
     const blocker = applyHunk(lines, hunk);
     if (!blocker) return [];
     const source = formatLocation(blocker.part.origin.locate(blocker.offset));
     const line = firstLine + hunk.start;
-    const detail = [...lines.slice(hunk.start, hunk.end).map(({ text }) => `-${text}`), ...hunk.lines.map((text) => `+${text}`)].join('');
-    return [{ ...finding('import-conflict', `${file}:${line} ${lineIsFixed(blocker) ?? 'is computed from'} ${source}.`, { file, line, column: 1 }), detail }];
+    const detail = [
+      ...lines.slice(hunk.start, hunk.end).map(({ text }) => `-${text}`),
+      ...hunk.lines.map((text) => `+${text}`),
+    ].join('');
+    return [
+      {
+        ...finding('import-conflict', `${file}:${line} ${lineIsFixed(blocker) ?? 'is computed from'} ${source}.`, {
+          file,
+          line,
+          column: 1,
+        }),
+        detail,
+      },
+    ];
   });
   const contents = new Map<Part, string>();
   const byPart = new Map<Part, Line[]>(parts.map((part) => [part, []]));
   for (const line of lines) byPart.get(line.part)!.push(line);
   for (const [part, own] of byPart) {
-    const isChanged = own.some(({ before, now, text, offset }) => before !== '' || now !== (part.block?.computed?.get(offset) ?? text));
+    const isChanged = own.some(
+      ({ before, now, text, offset }) => before !== '' || now !== (part.block?.computed?.get(offset) ?? text),
+    );
     if (isChanged && !fixedBecause(part)) contents.set(part, contentOf(part, own));
   }
   const [only] = parts;

@@ -42,10 +42,17 @@ export function splitSections(text: string): Section[] {
   const tree = unified()
     .use(remarkParse)
     .parse(kept.map((each) => `${each.text}\n`).join(''));
-  const headings = tree.children.flatMap(({ type, position }) => (type === 'heading' ? kept[position!.start.line - 1]!.line : []));
+  const headings = tree.children.flatMap(({ type, position }) =>
+    type === 'heading' ? kept[position!.start.line - 1]!.line : [],
+  );
   const starts = headings[0] === 0 ? headings : [0, ...headings];
   return starts.map((start, index) => ({
-    title: index === 0 && headings[0] !== 0 ? '' : lines[start]!.replace(/^\s*#+/, '').trim().replace(/ #+$/, ''),
+    title:
+      index === 0 && headings[0] !== 0
+        ? ''
+        : lines[start]!.replace(/^\s*#+/, '')
+            .trim()
+            .replace(/ #+$/, ''),
     text: lines.slice(start, starts[index + 1]).join(''),
   }));
 }

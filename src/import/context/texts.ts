@@ -31,7 +31,11 @@ export interface HostText {
 }
 
 export const scopeFields = ({ paths, onDemand, description }: RuleScope): Partial<Layer> =>
-  compact({ description, paths: paths.length > 0 ? paths : undefined, load: onDemand ? ('onDemand' as const) : undefined });
+  compact({
+    description,
+    paths: paths.length > 0 ? paths : undefined,
+    load: onDemand ? ('onDemand' as const) : undefined,
+  });
 
 /** The text without the white space around it, by which two copies are known to be one. */
 export function coreOf(body: string): string {
@@ -51,20 +55,35 @@ function scopeNotes({ found, rule, scope, body }: HostText): Diagnostic[] {
   const at = { file: found.path, line: 1, column: 1 };
   if (typed) {
     const hint = `In the adopted layer, move the globs from \`extensions\` to \`paths\`; or rename \`${typed}\` to \`${wanted}\` in the file and run \`huoban import\`.`;
-    return [finding('adoption-note', `${found.path} has \`${typed}\`, which ${found.owner.id} ignores, so the rule is always on.`, at, hint)];
+    return [
+      finding(
+        'adoption-note',
+        `${found.path} has \`${typed}\`, which ${found.owner.id} ignores, so the rule is always on.`,
+        at,
+        hint,
+      ),
+    ];
   }
-  const isMisplaced = wanted && Object.keys(rule.fields).length === 0 && /^\s*(?:<!--.*-->\s*)?---\n(?:paths|applyTo):/.test(body.slice(0, 2000));
-  return isMisplaced ? [finding('adoption-note', `The front matter of ${found.path} is not on line 1, so the rule is always on.`, at)] : [];
+  const isMisplaced =
+    wanted &&
+    Object.keys(rule.fields).length === 0 &&
+    /^\s*(?:<!--.*-->\s*)?---\n(?:paths|applyTo):/.test(body.slice(0, 2000));
+  return isMisplaced
+    ? [finding('adoption-note', `The front matter of ${found.path} is not on line 1, so the rule is always on.`, at)]
+    : [];
 }
 
 function splitImports(disk: Disk, text: HostText, isHostFile: (path: string) => boolean): void {
   const { found, body } = text;
   if (!found.owner.context.importHops || found.feature !== 'context' || text.personal) return;
   const fileOf = (path: string): string | undefined => mentionedFile(disk, parentOf(found.path), { path }, isHostFile);
-  text.imports = findMentions(body).flatMap(({ path }) => fileOf(path) ?? []).filter((file) => disk.resolve(file) !== disk.resolve(found.path));
+  text.imports = findMentions(body)
+    .flatMap(({ path }) => fileOf(path) ?? [])
+    .filter((file) => disk.resolve(file) !== disk.resolve(found.path));
   const opening = /^\s*(?:@\S+[ \t]*(?:\n+|$))+/.exec(body)?.[0];
   const isApart = opening === body || opening?.endsWith('\n\n');
-  if (!opening || !isApart || text.imports.length === 0 || !findMentions(opening).every(({ path }) => fileOf(path))) return;
+  if (!opening || !isApart || text.imports.length === 0 || !findMentions(opening).every(({ path }) => fileOf(path)))
+    return;
   text.importLines = opening === body ? opening : opening.replace(/(?<=[^\n]\n)\n$/, '');
   text.body = body.slice(opening.length);
 }
@@ -87,19 +106,36 @@ function readText(disk: Disk, found: FoundFile, hosts: readonly Host[], exists: 
 }
 
 /** Reads the files to adopt. One that cannot be read is named and left out. */
-export function readTexts(disk: Disk, files: readonly FoundFile[], all: readonly FoundFile[], hosts: readonly Host[], diagnostics: Diagnostic[]): HostText[] {
-  const tracked = new Set(all.flatMap((file) => (file.feature === 'context' && !isPersonal(disk, file) ? file.path : [])));
+export function readTexts(
+  disk: Disk,
+  files: readonly FoundFile[],
+  all: readonly FoundFile[],
+  hosts: readonly Host[],
+  diagnostics: Diagnostic[],
+): HostText[] {
+  const tracked = new Set(
+    all.flatMap((file) => (file.feature === 'context' && !isPersonal(disk, file) ? file.path : [])),
+  );
   const texts = files.flatMap((found) => {
     const problems: Diagnostic[] = [];
     const text = collecting(problems, () => readText(disk, found, hosts, (path) => tracked.has(path)));
     diagnostics.push(...problems.map(notAdopted), ...(text ? scopeNotes(text) : []));
     if (text && !found.path.endsWith(found.place) && found.feature === 'context') {
       const message = `${found.path} is read as ${baseName(found.place)} only on macOS and Windows.`;
-      diagnostics.push(finding('adoption-note', message, { file: found.path }, `Remove it from the layer's \`files\`, and \`compile\` renames it.`));
+      diagnostics.push(
+        finding(
+          'adoption-note',
+          message,
+          { file: found.path },
+          `Remove it from the layer's \`files\`, and \`compile\` renames it.`,
+        ),
+      );
     }
     return text ?? [];
   });
-  const adoptable = new Set([...all.filter((file) => file.owned), ...texts.map(({ found }) => found)].map(({ path }) => path));
+  const adoptable = new Set(
+    [...all.filter((file) => file.owned), ...texts.map(({ found }) => found)].map(({ path }) => path),
+  );
   for (const text of texts) splitImports(disk, text, (path) => tracked.has(path) && adoptable.has(path));
   return texts;
 }

@@ -34,12 +34,25 @@ function ruleLayer(file: string, text: string, name: string): Layer | undefined 
 
 /** One layer for each section, with the commands that it is the first to name as its data. */
 function sectionLayers(text: string, taken: Set<string>, guesses: string[]): Layer[] {
-  const sections = splitSections(text).map((section) => ({ ...section, topic: topicOf(section.title), commands: commandsIn(section.text) }));
-  const ranked = sections.toSorted((a, b) => Number(['commands', 'testing'].includes(b.topic ?? '')) - Number(['commands', 'testing'].includes(a.topic ?? '')));
+  const sections = splitSections(text).map((section) => ({
+    ...section,
+    topic: topicOf(section.title),
+    commands: commandsIn(section.text),
+  }));
+  const ranked = sections.toSorted(
+    (a, b) =>
+      Number(['commands', 'testing'].includes(b.topic ?? '')) - Number(['commands', 'testing'].includes(a.topic ?? '')),
+  );
   const seen = new Set<string>();
-  const data = new Map(ranked.map((section) => [section, Object.entries(section.commands).filter(([key]) => !seen.has(key) && seen.add(key))]));
+  const data = new Map(
+    ranked.map((section) => [
+      section,
+      Object.entries(section.commands).filter(([key]) => !seen.has(key) && seen.add(key)),
+    ]),
+  );
   return sections.map((section, index) => {
-    const isTitle = index === 0 && (section.title === '' || section.text.startsWith('# ')) && (!section.topic || sections.length > 1);
+    const isTitle =
+      index === 0 && (section.title === '' || section.text.startsWith('# ')) && (!section.topic || sections.length > 1);
     const name = claimName(isTitle ? 'context' : (section.topic ?? toName(section.title, 'section')), taken);
     const found = data.get(section)!;
     if (!isTitle && !section.topic) guesses.push(name);
@@ -49,11 +62,17 @@ function sectionLayers(text: string, taken: Set<string>, guesses: string[]): Lay
 }
 
 /** Reads a context or rule file as a Profile that holds its whole text. `taken` are layer names to stay clear of. */
-export function markdownToProfile(file: string, text: string, name: string, taken: Set<string>): { profile: Profile; diagnostics: Diagnostic[] } {
+export function markdownToProfile(
+  file: string,
+  text: string,
+  name: string,
+  taken: Set<string>,
+): { profile: Profile; diagnostics: Diagnostic[] } {
   const guesses: string[] = [];
   const rule = ruleLayer(file, text, claimName(name, new Set(taken)));
   const layers = rule ? [rule] : sectionLayers(text, taken, guesses);
-  const message = guesses.length > 0 ? `Uncertain: ${listOf(guesses, 'and', 12)}.` : 'Layer names and scope were inferred.';
+  const message =
+    guesses.length > 0 ? `Uncertain: ${listOf(guesses, 'and', 12)}.` : 'Layer names and scope were inferred.';
   const profile: Profile = {
     apiVersion: API_VERSION,
     kind: 'Profile',
@@ -64,8 +83,16 @@ export function markdownToProfile(file: string, text: string, name: string, take
     }),
     spec: { layers },
     status: {
-      conditions: [condition('ProfileImported', true, 'ImportedFromMarkdown'), condition('ImportNeedsReview', true, 'LayersAndDataInferred', message)],
+      conditions: [
+        condition('ProfileImported', true, 'ImportedFromMarkdown'),
+        condition('ImportNeedsReview', true, 'LayersAndDataInferred', message),
+      ],
     },
   };
-  return { profile, diagnostics: [finding('import-needs-review', `The layers of ${file} were inferred from its text. ${message}`, { file })] };
+  return {
+    profile,
+    diagnostics: [
+      finding('import-needs-review', `The layers of ${file} were inferred from its text. ${message}`, { file }),
+    ],
+  };
 }

@@ -19,7 +19,12 @@ export const contextFeature: Feature = {
     Profile({ file, text, takenNames }) {
       const taken = takenNames();
       const stem = baseName(file).replace(/(?:\.instructions)?\.(?:mdc?|txt)$/i, '');
-      const { profile, diagnostics } = markdownToProfile(file, text, claimName(toName(stem, 'imported'), new Set(taken)), taken);
+      const { profile, diagnostics } = markdownToProfile(
+        file,
+        text,
+        claimName(toName(stem, 'imported'), new Set(taken)),
+        taken,
+      );
       return { objects: [profile], diagnostics };
     },
   },
