@@ -1,7 +1,77 @@
+import { refuse } from '../diagnostics/diagnostic.js';
+import { formatJson, removing, writing } from '../files/change.js';
+import type { Disk } from '../files/disk.js';
+import { foldCase, joinPath, WORKSPACE } from '../files/paths.js';
+import { normalizeText } from '../files/text.js';
+import { formatYaml } from '../formats/yaml.js';
+import { planRun } from '../plan/plan.js';
+import { effectivePolicy, policiesInForce } from '../policy/effective.js';
+import { portableReport } from '../preflight/preflight.js';
+import { effectiveProfile } from '../profile/effective.js';
+import { profilesInForce } from '../profile/order.js';
 import type { Output } from '../sync/output.js';
-import type { Workspace } from '../workspace/workspace.js';
+import { nameOf, type Workspace } from '../workspace/workspace.js';
+
+const FLOW_FILE = /^flows\/(.+)\.(?:run\.yaml|preflight\.json)$/;
+
+/** Evidence is not in the lock, so each file says what it is. It names itself, so that a renamed copy is the user's. */
+const markOf = (name: string): string =>
+  name.endsWith('.json')
+    ? `"run": "${FLOW_FILE.exec(name)![1]!.slice(0, 245)}-dry-run"\n  },\n  "mode": "portable"`
+    : `# ${name} is evidence: huoban compile --evidence replaces it.\n`;
+
+function evidenceFiles(workspace: Workspace): [name: string, text: string][] {
+  const marked = (name: string, value: unknown): [string, string] => [name, markOf(name) + formatYaml(value)];
+  const flows = workspace.all('Flow').filter(({ origin }) => origin === 'project');
+  return [
+    marked('effective-profile.yaml', effectiveProfile(profilesInForce(workspace)).object),
+    marked('effective-policy.yaml', effectivePolicy(policiesInForce(workspace)).object),
+    ...flows.flatMap((flow): [string, string][] => {
+      const plan = planRun(workspace, { flow });
+      return [
+        marked(`flows/${nameOf(flow)}.run.yaml`, plan.run),
+        [`flows/${nameOf(flow)}.preflight.json`, formatJson(portableReport(workspace, plan))],
+      ];
+    }),
+  ];
+}
+
+const textAt = (disk: Disk, path: string): string | undefined =>
+  disk.type(path) === 'file' ? normalizeText(disk.bytes(path)!.toString()) : undefined;
+
+function outputFor(disk: Disk, folder: string, name: string, text: string): Output {
+  const path = disk.place(joinPath(folder, name));
+  const changes = [writing(path, text)];
+  if (!disk.type(path)) return { path, state: 'create', changes };
+  const present = textAt(disk, path);
+  if (present === text) return { path, state: 'current', changes: [] };
+  return { path, state: present?.includes(markOf(name)) ? 'update' : 'occupied', changes };
+}
+
+function leftovers(disk: Disk, folder: string, wanted: ReadonlySet<string>): Output[] {
+  return disk.walk(joinPath(folder, 'flows')).flatMap((file): Output[] => {
+    const name = folder ? file.slice(folder.length + 1) : file;
+    if (wanted.has(name) || !FLOW_FILE.test(name) || !textAt(disk, file)?.includes(markOf(name))) return [];
+    return [{ path: disk.place(file), state: 'remove', changes: [removing(disk.place(file))] }];
+  });
+}
 
 /** The evidence files of a valid workspace against what is in `folder`, a path from the project's root. */
-export function evidenceOutputs(_workspace: Workspace, _folder: string): Output[] {
-  return [];
+export function evidenceOutputs(workspace: Workspace, folder: string): Output[] {
+  if (`${folder}/`.startsWith(`${WORKSPACE}/`) && !/^[^/]+\/(?:local\/)?evidence(?:\/|$)/.test(folder))
+    refuse(
+      'usage',
+      `Evidence in ${folder} would be read back as objects.`,
+      undefined,
+      `Name a folder outside ${WORKSPACE}.`,
+    );
+  const files = evidenceFiles(workspace);
+  const folded = new Set<string>();
+  for (const [name] of files) {
+    if (folded.has(foldCase(name)))
+      refuse('output-clash', `Two Flows have their evidence at ${joinPath(folder, name)} on macOS and Windows.`);
+    folded.add(foldCase(name));
+  }
+  const old = leftovers(workspace.disk, folder, new Set(files.map(([name]) => name)));
+  return [...old, ...files.map(([name, text]) => outputFor(workspace.disk, folder, name, text))];
 }

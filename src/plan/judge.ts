@@ -5,7 +5,7 @@ import { judgeProvider, type Ground, type ProviderFacts, type ProviderVerdict } 
 import { HOST_IDS } from '../standard/envelope.js';
 import { unique } from '../standard/json.js';
 import { isAdmitted, recordsOf, reviewOf } from '../workspace/trust.js';
-import { idOf, locate, resolveAll, type Workspace } from '../workspace/workspace.js';
+import { idOf, locate, resolveAll, type Entry, type Workspace } from '../workspace/workspace.js';
 import { factsOf, partsOf, type Provider } from './providers.js';
 
 /** A provider under the Policies of a Run. */
@@ -49,7 +49,7 @@ export function describeGround({ rule, matched }: Ground): string {
   return `${listOf(matched)}, by rules[${rule.index}] of ${idOf(rule.entry)}${why}`;
 }
 
-/** What stops or weakens a provider in a role. `roleAt` is where the Flow has the role. */
+/** What stops a provider in a role. `roleAt` is where the Flow has the role. */
 export function judgementFindings(
   workspace: Workspace,
   role: string,
@@ -62,23 +62,25 @@ export function judgementFindings(
     const hint = ground.rule ? undefined : `Declare the side effects of ${idOf(provider)}.`;
     return finding('plan-denied', message, ground.rule ? locateRule(ground.rule) : roleAt(), hint);
   });
-  const reviews = parts.flatMap((part) => {
-    const hint = `Read it, then run \`huoban trust ${idOf(part)} --reviewer NAME\`.`;
-    if (!isAdmitted(workspace, part))
-      return finding(
+  const unadmitted = parts
+    .filter((part) => !isAdmitted(workspace, part))
+    .map((part) =>
+      finding(
         'provider-unreviewed',
         `${idOf(part)} comes from a Registry and has no current review.`,
         roleAt(),
-        hint,
-      );
-    const { state, record } = reviewOf(workspace, part);
-    if (state !== 'expired') return [];
-    return finding(
-      'trust-expired',
-      `${idOf(part)} changed after its review.`,
-      locate(record!, ['spec', 'subjectHash']),
-      hint,
+        howToReview(part),
+      ),
     );
-  });
-  return [...denials, ...reviews];
+  return [...denials, ...unadmitted];
+}
+
+export const howToReview = (entry: Entry): string =>
+  `Read it, then run \`huoban trust ${idOf(entry)} --reviewer NAME\`.`;
+
+export function expiryFindings(workspace: Workspace, entry: Entry): Diagnostic[] {
+  const { state, record } = reviewOf(workspace, entry);
+  if (state !== 'expired') return [];
+  const message = `${idOf(entry)} has changed since its review, which is now void (TrustExpired).`;
+  return [finding('trust-expired', message, locate(record!, ['spec', 'subjectHash']), howToReview(entry))];
 }

@@ -1,7 +1,7 @@
 import { countOf, listOf } from '../diagnostics/wording.js';
 import { library } from '../libraries/library.js';
 import { needsReview } from '../plan/conditions.js';
-import { judge, type PoliciesInForce } from '../plan/judge.js';
+import { howToReview, judge, type PoliciesInForce } from '../plan/judge.js';
 import { groupBy } from '../standard/json.js';
 import { recordsOf } from '../workspace/trust.js';
 import { idOf, isEntryOf, type Entry, type Workspace } from '../workspace/workspace.js';
@@ -26,11 +26,7 @@ interface Live {
 type Probe = (live: Live, needs: readonly [Need, ...Need[]]) => Promise<(need: Need) => Answer>;
 
 const unreviewed = (entry: Entry, what: string): Answer =>
-  unsettled(
-    'ReviewRequired',
-    `${idOf(entry)} has no current review, so ${what}.`,
-    `Read it, then run \`huoban trust ${idOf(entry)} --reviewer NAME\`.`,
-  );
+  unsettled('ReviewRequired', `${idOf(entry)} has no current review, so ${what}.`, howToReview(entry));
 
 /** An unreviewed object may ask about a program on the PATH if it is the project's own, but never get its own code run. */
 function mayRun(workspace: Workspace, name: string, { by }: Demand): boolean {

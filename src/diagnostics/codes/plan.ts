@@ -56,6 +56,11 @@ export const planCodes = {
     meaning: 'An object or its files changed after its review, so it counts as untrusted.',
     hint: 'Read the change, then run `huoban trust Kind/name --reviewer NAME`.',
   },
+  'trust-outweighed': {
+    severity: 'warning',
+    meaning: 'Several Trust records hold for one object, and the least trusting counts.',
+    hint: 'Change or delete the other record.',
+  },
   'snapshot-changed': {
     severity: 'warning',
     meaning: 'The Flow, Profile, Policy or providers of a stored Run are no longer what its snapshot recorded.',

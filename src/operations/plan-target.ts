@@ -1,0 +1,99 @@
+import path from 'node:path';
+import fs from 'node:fs';
+import { isError, refuse, refuseOnErrors, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { didYouMean, listOf } from '../diagnostics/wording.js';
+import { isWithin, WORKSPACE } from '../files/paths.js';
+import { findRoot, realPath } from '../files/root.js';
+import { parseBindings } from '../plan/parse-bindings.js';
+import { planRun, type Plan } from '../plan/plan.js';
+import { allProviders } from '../plan/providers.js';
+import { replanRun } from '../plan/stored-run.js';
+import type { StringMap } from '../standard/json.js';
+import { readObjectFile, type ReadObjects } from '../workspace/object-files.js';
+import { idOf, isEntryOf, nameOf, type Entry, type Workspace } from '../workspace/workspace.js';
+import { checkWorkspace } from './features.js';
+import { isObjectPath, loadNamed, parseObjectId, type Opened } from './open.js';
+import type { CommonOptions, Context } from './outcome.js';
+
+export interface PlanOptions extends CommonOptions {
+  /** A Flow or a stored Run: a name, `Kind/name`, or a file or folder that holds one. */
+  target: string;
+  /** Providers by role or capability, each a name, `Skill/name` or `Adapter/name`. */
+  bind?: StringMap;
+}
+
+type Target = Entry<'Flow'> | Entry<'Run'>;
+
+const plannable = (workspace: Workspace): Target[] => [...workspace.all('Flow'), ...workspace.all('Run')];
+
+/** The locked object of a Run that was started. */
+function startedRun(workspace: Workspace, name: string): Entry<'Run'> | undefined {
+  const file = `${WORKSPACE}/runs/${name}/run.json`;
+  if (!workspace.disk.list(`${WORKSPACE}/runs`).some(([folder]) => folder === name)) return undefined;
+  const read: ReadObjects = { entries: [], diagnostics: [], brokenNames: new Set() };
+  readObjectFile(workspace.disk, { file, base: WORKSPACE, origin: 'project', applies: [] }, read);
+  refuseOnErrors(read.diagnostics);
+  return read.entries.find((entry) => isEntryOf(entry, 'Run'));
+}
+
+function targetNamed(workspace: Workspace, word: string): Target | undefined {
+  const { kind, name } = parseObjectId(word) ?? { kind: undefined, name: word };
+  const flow = (kind ?? 'Flow') === 'Flow' ? workspace.get('Flow', name) : undefined;
+  return flow ?? ((kind ?? 'Run') === 'Run' ? (workspace.get('Run', name) ?? startedRun(workspace, name)) : undefined);
+}
+
+/** A file means its one Run before its Flow, since the Run names the Flow. A folder means its one Flow. */
+function targetAt(workspace: Workspace, place: string): Target | undefined {
+  const found = plannable(workspace).filter(({ file }) => isWithin(place, file));
+  const preferred = found.filter((entry) => isEntryOf(entry, workspace.disk.isFolder(place) ? 'Flow' : 'Run'));
+  const [target, rival] = preferred.length > 0 ? preferred : found;
+  if (rival)
+    refuse(
+      'usage',
+      `${place || 'This folder'} holds ${listOf(found.map(idOf))}.`,
+      undefined,
+      'Name one as Kind/name, from its folder.',
+    );
+  return target;
+}
+
+/** With no workspace, a file that does not stand alone is read with the objects in its folder. */
+function loadTarget(options: PlanOptions, context: Context): [Workspace, Target | undefined] {
+  const { target: word, cwd = '.' } = options;
+  const isFolder = (): boolean => !!fs.statSync(path.resolve(cwd, word), { throwIfNoEntry: false })?.isDirectory();
+  const isBareName = /^[^./\\]+$/.test(word) && findRoot(realPath(cwd)) !== undefined;
+  if (!isObjectPath(word) && (isBareName || !isFolder())) {
+    const { workspace } = loadNamed(options, [], context);
+    return [workspace, targetNamed(workspace, word)];
+  }
+  const alone = loadNamed(options, [word], context);
+  const isWhole =
+    allProviders(alone.workspace).length > 0 &&
+    alone.workspace.diagnostics.every(({ code }) => code !== 'unresolved-reference');
+  const { workspace, paths } =
+    !alone.workspace.loose || isWhole || isFolder() ? alone : loadNamed(options, [word, path.dirname(word)], context);
+  return [workspace, targetAt(workspace, paths[0]!)];
+}
+
+/** A stored Run whose references have moved on is still planned, so that it can say what changed. */
+const isDrift = ({ code, file }: Diagnostic, target: Target | undefined): boolean =>
+  target?.object.kind === 'Run' && file === target.file && code === 'generation-mismatch';
+
+/** Loads and plans what the caller named. `diagnostics` are about the objects; the plan has its own. */
+export function openPlan(options: PlanOptions, context: Context): Opened & { plan: Plan } {
+  const [workspace, target] = loadTarget(options, context);
+  const diagnostics = checkWorkspace(workspace);
+  if (diagnostics.some((found) => isError(found) && !isDrift(found, target))) refuseOnErrors(diagnostics);
+  if (!target) {
+    const names = plannable(workspace).map(nameOf);
+    const hint =
+      didYouMean(options.target, names) ??
+      (names.length > 0 ? `Name ${listOf(names, 'or')}.` : `Add a Flow to ${WORKSPACE}/flows, or name its file.`);
+    refuse('unresolved-reference', `There is no Flow or Run at "${options.target}".`, undefined, hint);
+  }
+  const bindings = parseBindings(workspace, options.bind);
+  const plan = isEntryOf(target, 'Run')
+    ? replanRun(workspace, target, bindings)
+    : planRun(workspace, { flow: target, bindings });
+  return { workspace, diagnostics, plan };
+}

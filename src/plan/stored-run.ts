@@ -1,0 +1,46 @@
+import { finding, refuse } from '../diagnostics/diagnostic.js';
+import { listOf } from '../diagnostics/wording.js';
+import { condition, refName } from '../standard/envelope.js';
+import { withoutKeys } from '../standard/json.js';
+import type { Bindings } from '../standard/kinds/run.js';
+import { idOf, locate, nameOf, type Entry, type Workspace } from '../workspace/workspace.js';
+import { strayBindings } from './bind.js';
+import { planRun, type Plan } from './plan.js';
+import { rolesOf } from './roles.js';
+import { changedSince } from './snapshot.js';
+
+/** Plans a stored Run against today's objects, and says which of its inputs have changed since its snapshot. */
+export function replanRun(workspace: Workspace, stored: Entry<'Run'>, rebound: Bindings = {}): Plan {
+  const { flowRef, snapshot, bindings = {}, ...request } = stored.object.spec;
+  const flow =
+    workspace.get('Flow', flowRef) ??
+    refuse(
+      'unresolved-reference',
+      `There is no Flow named "${refName(flowRef)}".`,
+      locate(stored, ['spec', 'flowRef']),
+    );
+  const roles = rolesOf(flow.object.spec);
+  const stray = strayBindings(roles, bindings);
+  // A new binding by capability must not lose to a stored one by role.
+  const replaced = roles.filter(({ capabilities }) => capabilities.some((one) => Object.hasOwn(rebound, one)));
+  const kept = withoutKeys(bindings, [...stray.map(([key]) => key), ...replaced.map(({ name }) => name)]) as Bindings;
+  const plan = planRun(workspace, { ...request, flow, name: nameOf(stored), bindings: { ...kept, ...rebound } });
+  for (const [key, hint] of stray) {
+    const at = locate(stored, ['spec', 'bindings', key], 'key');
+    plan.diagnostics.push({
+      ...finding('unknown-role', `${idOf(flow)} has no role or capability "${key}".`, at, hint),
+      severity: 'warning',
+    });
+  }
+  if (!snapshot) return plan;
+  const changed = changedSince(snapshot, plan.run.spec.snapshot!);
+  for (const [field, subject] of changed) {
+    const message = `${subject} has changed since the snapshot of ${idOf(stored)} (${field}).`;
+    plan.diagnostics.push(finding('snapshot-changed', message, locate(stored, ['spec', 'snapshot', field])));
+  }
+  const fields = listOf(changed.map(([field]) => field));
+  plan.run.status!.conditions!.push(
+    condition('SnapshotCurrent', !fields, fields ? 'InputsChanged' : 'InputsUnchanged', fields),
+  );
+  return plan;
+}
