@@ -6,8 +6,16 @@ import { thirdPartyLicenses } from './build/licenses.js';
 import { buildValidators } from './build/validators.js';
 
 const LIBRARIES = 'src/libraries/entries';
-// `--quick` rebuilds only huoban's own code and validators, over an earlier full build.
+// `--quick` builds over an earlier full build, and keeps its types and its bundles of unchanged libraries.
 const isQuick = process.argv.includes('--quick');
+
+const changedAt = (file: string): number => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+async function buildLibrary(file: string): Promise<void> {
+  const { name } = path.parse(file);
+  const entry = `${LIBRARIES}/${file}`;
+  if (changedAt(entry) > changedAt(`dist/bundles/${name}.js`)) await writeBundle(name, { entryPoints: [entry] });
+}
 
 if (!isQuick) fs.rmSync('dist', { recursive: true, force: true });
 
@@ -22,9 +30,7 @@ await Promise.all([
     banner: { js: '#!/usr/bin/env node' },
   }),
   bundle({ format: 'esm', entryPoints: ['src/index.ts'], outfile: 'dist/lib/index.js' }),
-  ...(isQuick ? [] : fs.readdirSync(LIBRARIES)).map((file) =>
-    writeBundle(path.parse(file).name, { entryPoints: [`${LIBRARIES}/${file}`] }),
-  ),
+  ...fs.readdirSync(LIBRARIES).map(buildLibrary),
 ]);
 
 if (!isQuick) {

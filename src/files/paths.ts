@@ -9,6 +9,13 @@ export const joinPath = (...parts: string[]): string => parts.filter(Boolean).jo
 
 export const parentOf = (file: string): string => file.slice(0, Math.max(0, file.lastIndexOf('/')));
 
+/** The folders that hold a path, from the nearest up, without the root. */
+export function foldersAbove(file: string): string[] {
+  const folders: string[] = [];
+  for (let folder = parentOf(file); folder; folder = parentOf(folder)) folders.push(folder);
+  return folders;
+}
+
 export const baseName = (file: string): string => file.slice(file.lastIndexOf('/') + 1);
 
 export const isWithin = (folder: string, file: string): boolean =>

@@ -1,131 +1,129 @@
 import fs from 'node:fs';
-import path from 'node:path';
-import { refuse } from '../diagnostics/diagnostic.js';
-import type { Change } from './change.js';
+import { collecting, refuse } from '../diagnostics/diagnostic.js';
+import { removing, type Change } from './change.js';
 import { Disk } from './disk.js';
+import { isEmptyFolder, JOURNAL, lstat, Staging, stampOf, undo, writeJournal, type Step } from './journal.js';
 import { acquireMutex } from './mutex.js';
-import { LOCAL, parentOf } from './paths.js';
+import { foldersAbove, LOCAL } from './paths.js';
 
-// Step N stages its file as `N` and keeps what it replaces as `N.old`. While the journal exists, the work is undone.
-const STAGING = `${LOCAL}/transaction`;
-const JOURNAL = `${STAGING}/journal.json`;
+type Put = Exclude<Change, { type: 'remove' }>;
 
-interface Step {
-  path: string;
-  /** Identifies the staged file, so that undoing spares one that somebody has changed since. */
-  stamp?: string;
-}
+/** Tidying fails no finished work. What it leaves, the next writer clears. */
+const tidy = (work: () => void): void => collecting([], work);
 
-const lstat = (file: string): fs.Stats | undefined => fs.lstatSync(file, { throwIfNoEntry: false });
-const stampOf = (stats: fs.Stats | undefined): string | undefined => stats && `${stats.size}:${stats.mtimeMs}`;
+/** Stages the steps of one transaction, without touching the project. */
+class Preparation {
+  readonly steps: Step[] = [];
+  readonly #disk: Disk;
+  /** The project once the removals are made. */
+  readonly #cleared: Disk;
+  /** The project once every change is made. Windows must be told whether a symlink leads to a folder there. */
+  readonly #finished: () => Disk;
+  readonly #staging: Staging;
+  readonly #folders = new Set<string>();
 
-function modeFor(change: Change & { type: 'write' }, old: number): number {
-  if (change.executable === undefined) return old;
-  return change.executable ? old | ((old & 0o444) >> 2) : old & ~0o111;
-}
-
-function stage(disk: Disk, change: Change, staged: string, replacesParent: boolean): Step {
-  const step = { path: replacesParent ? change.path : disk.place(change.path) };
-  const target = disk.absolute(step.path);
-  const old = replacesParent || !disk.type(step.path) ? undefined : lstat(target);
-  if (old?.isDirectory()) refuse('io-error', `${change.path} is a folder, not a file.`, { file: change.path });
-  if (old?.isFile() && !(old.mode & 0o200)) refuse('io-error', `${change.path} is read-only.`, { file: change.path });
-  if (change.type === 'remove') return step;
-  if (old?.isSymbolicLink()) fs.symlinkSync(fs.readlinkSync(target), `${staged}.old`);
-  else if (old) fs.copyFileSync(target, `${staged}.old`, fs.constants.COPYFILE_FICLONE);
-  if (change.type === 'link') {
-    const isFolder = disk.with([change]).isFolder(change.path);
-    fs.symlinkSync(change.target, staged, isFolder ? 'dir' : 'file');
-  } else {
-    fs.writeFileSync(staged, change.content, { mode: change.private ? 0o600 : change.executable ? 0o777 : 0o666 });
-    if (old?.isFile()) fs.chmodSync(staged, modeFor(change, old.mode));
-  }
-  return { ...step, stamp: stampOf(lstat(staged)) };
-}
-
-function removeEmptyFolders(disk: Disk, files: string[]): void {
-  for (let folder of new Set(files.map(parentOf))) {
-    const isEmpty = (): boolean =>
-      fs.existsSync(disk.absolute(folder)) &&
-      lstat(disk.absolute(folder))!.isDirectory() &&
-      fs.readdirSync(disk.absolute(folder)).length === 0;
-    for (; folder && isEmpty(); folder = parentOf(folder)) fs.rmdirSync(disk.absolute(folder));
-  }
-}
-
-/** Puts back what an unfinished transaction changed. It can itself be interrupted and run again. */
-function undo(root: string): void {
-  const disk = new Disk(root);
-  if (!disk.type(STAGING)) return;
-  const staging = disk.absolute(disk.resolve(STAGING));
-  const steps = JSON.parse(disk.text(JOURNAL) ?? '[]') as Step[];
-  for (const [index, step] of [...steps.entries()].reverse()) {
-    const old = path.join(staging, `${index}.old`);
-    if (!step.stamp && !lstat(old)) continue;
-    if (lstat(path.join(staging, `${index}`))) {
-      removeEmptyFolders(disk, [disk.place(step.path)]);
-      continue;
+  constructor(disk: Disk, removals: readonly Change[], puts: readonly Put[], staging: Staging) {
+    this.#disk = disk;
+    this.#cleared = removals.length > 0 ? disk.with(removals) : disk;
+    let finished: Disk | undefined;
+    this.#finished = () => (finished ??= this.#cleared.with(puts));
+    this.#staging = staging;
+    for (const removal of removals) {
+      this.#replaceable(removal.path);
+      this.steps.push({ type: 'remove', path: removal.path });
     }
-    // A removed symlink may have been replaced by a folder since the journal was written.
-    const placed = (step.stamp ? disk : new Disk(root)).place(step.path);
-    const target = disk.absolute(placed);
-    if (stampOf(lstat(target)) !== step.stamp) continue;
-    if (lstat(old)) {
-      fs.mkdirSync(path.dirname(target), { recursive: true });
-      fs.renameSync(old, target);
-    } else {
-      fs.unlinkSync(target);
-      removeEmptyFolders(disk, [placed]);
+    for (const change of puts) this.#put(change);
+  }
+
+  #replaceable(file: string): fs.Stats {
+    const stats = fs.lstatSync(this.#disk.absolute(file));
+    if (stats.isDirectory()) refuse('io-error', `${file} is a folder, not a file.`, { file });
+    if (stats.isFile() && !(stats.mode & 0o200)) refuse('io-error', `${file} is read-only.`, { file }, 'Make it writable.');
+    return stats;
+  }
+
+  #makeFoldersFor(file: string): void {
+    for (const folder of foldersAbove(file).reverse()) {
+      if (this.#folders.has(folder)) continue;
+      this.#folders.add(folder);
+      const type = this.#cleared.type(folder);
+      if (!type) this.steps.push({ type: 'makeFolder', path: folder });
+      else if (type !== 'folder') refuse('io-error', `${folder} is a file, so ${file} cannot be made.`, { file: folder });
     }
   }
-  fs.rmSync(path.join(staging, 'journal.json'), { force: true });
-  fs.rmSync(staging, { recursive: true });
+
+  /** A folder that the removals leave with no file makes way for a file or a symlink. */
+  #removeEmptied(folder: string): void {
+    for (const child of this.#cleared.folders(folder)) this.#removeEmptied(child);
+    if (this.#cleared.list(folder).some(([, type]) => type !== 'folder')) this.#replaceable(folder);
+    this.steps.push({ type: 'removeFolder', path: folder });
+  }
+
+  #put(change: Put): void {
+    const file = this.#cleared.place(change.path);
+    const type = this.#cleared.type(file);
+    this.#makeFoldersFor(file);
+    if (type === 'folder') this.#removeEmptied(file);
+    const old = type && type !== 'folder' ? this.#replaceable(file) : undefined;
+    const staged = this.#staging.staged(this.steps.length);
+    if (old) keepCopy(this.#disk.absolute(file), old, this.#staging.old(this.steps.length));
+    if (change.type === 'write') stageFile(change, old, staged);
+    else fs.symlinkSync(change.target, staged, this.#finished().isFolder(file) ? 'dir' : 'file');
+    this.steps.push({ type: old ? 'replace' : 'create', path: file, stamp: stampOf(staged) });
+  }
 }
 
-function apply(disk: Disk, changes: Change[], staging: string): string[] {
-  const removed = new Set(changes.filter((change) => change.type === 'remove').map((change) => change.path));
-  const isBelowRemoved = (file: string): boolean =>
-    !!file && (removed.has(parentOf(file)) || isBelowRemoved(parentOf(file)));
-  const staged = (index: number): string => `${staging}${path.sep}${index}`;
-  fs.mkdirSync(staging);
-  const steps = changes.map((change, index) =>
-    stage(disk, change, staged(index), removed.size > 0 && change.type !== 'remove' && isBelowRemoved(change.path)),
-  );
-  fs.writeFileSync(path.join(staging, 'journal.new'), JSON.stringify(steps));
-  fs.renameSync(path.join(staging, 'journal.new'), path.join(staging, 'journal.json'));
-  const folders = new Set<string>();
-  for (const [index, step] of steps.entries()) {
-    const target = disk.absolute(step.path);
-    if (!step.stamp) {
-      fs.renameSync(target, `${staged(index)}.old`);
-      continue;
-    }
-    const folder = parentOf(step.path);
-    if (!folders.has(folder)) fs.mkdirSync(disk.absolute(folder), { recursive: true });
-    folders.add(folder);
-    fs.renameSync(staged(index), target);
+function keepCopy(file: string, stats: fs.Stats, copy: string): void {
+  if (stats.isSymbolicLink()) fs.symlinkSync(fs.readlinkSync(file), copy);
+  else fs.copyFileSync(file, copy, fs.constants.COPYFILE_FICLONE);
+}
+
+/** A file that replaces another keeps its mode, but for the executable bits where the change gives them. */
+function stageFile(change: Change & { type: 'write' }, old: fs.Stats | undefined, staged: string): void {
+  const { content, executable } = change;
+  fs.writeFileSync(staged, content, { mode: change.private ? 0o600 : executable ? 0o777 : 0o666 });
+  if (!old?.isFile()) return;
+  const forEachReader = (old.mode & 0o444) >> 2;
+  fs.chmodSync(staged, executable === undefined ? old.mode : executable ? old.mode | forEachReader : old.mode & ~0o111);
+}
+
+function take(step: Step, target: string, staging: Staging, index: number): void {
+  if (step.type === 'create' || step.type === 'replace') fs.renameSync(staging.staged(index), target);
+  else if (step.type === 'remove') fs.renameSync(target, staging.old(index));
+  else if (step.type === 'makeFolder') fs.mkdirSync(target);
+  else fs.rmdirSync(target);
+}
+
+function removeEmptyFolders(disk: Disk, removals: readonly Change[]): void {
+  const deepestFirst = [...new Set(removals.flatMap(({ path }) => foldersAbove(path)))].sort().reverse();
+  for (const folder of deepestFirst) {
+    if (disk.type(folder) === 'folder' && disk.place(folder) === folder && isEmptyFolder(disk.absolute(folder)))
+      fs.rmdirSync(disk.absolute(folder));
   }
-  fs.unlinkSync(path.join(staging, 'journal.json'));
-  return steps.filter((step) => !step.stamp).map((step) => step.path);
 }
 
 /** Makes every change or none. Call it inside `exclusively`. A later change to a path replaces an earlier one. */
 export function commit(root: string, changes: readonly Change[]): void {
   const disk = new Disk(root);
   const latest = [...new Map(changes.map((change) => [change.path, change])).values()];
-  const removals = latest.filter((change) => change.type === 'remove' && disk.type(change.path));
-  const ordered = [...removals, ...latest.filter((change) => change.type !== 'remove')];
-  if (ordered.length === 0) return;
-  const staging = disk.absolute(disk.resolve(STAGING));
-  let removed: string[];
+  const gone = latest.filter(({ type, path }) => type === 'remove' && disk.type(path)).map(({ path }) => disk.place(path));
+  const removals = [...new Set(gone)].map(removing);
+  const puts = latest.filter((change) => change.type !== 'remove');
+  if (removals.length + puts.length === 0) return;
+
+  const staging = new Staging(disk);
   try {
-    removed = apply(disk, ordered, staging);
+    fs.mkdirSync(staging.folder);
+    const { steps } = new Preparation(disk, removals, puts, staging);
+    writeJournal(staging, steps);
+    for (const [index, step] of steps.entries()) take(step, disk.absolute(step.path), staging, index);
+    fs.unlinkSync(staging.journal);
   } catch (error) {
-    undo(root);
+    tidy(() => undo(root));
     throw error;
   }
-  fs.rmSync(staging, { recursive: true });
-  removeEmptyFolders(disk, removed);
+  tidy(() => fs.rmSync(staging.folder, { recursive: true }));
+  tidy(() => removeEmptyFolders(new Disk(root), removals));
 }
 
 /** Runs `work` as the workspace's only writer, after undoing whatever a crashed one left. */
@@ -139,7 +137,7 @@ export function exclusively<T>(root: string, work: (disk: Disk) => T): T {
     undo(root);
     return work(new Disk(root));
   } finally {
-    release();
+    tidy(release);
   }
 }
 

@@ -1,14 +1,20 @@
+export const unquote = (text: string): string => text.replace(/^(["'])(.*)\1$/, '$2');
+
 /** Splits `a, b` at the commas outside braces, brackets and parentheses, and unquotes each item. */
 export function splitList(text: string): string[] {
-  const items = [''];
+  const items: string[] = [];
   let depth = 0;
-  for (const char of text) {
-    if ('{[('.includes(char)) depth++;
-    else if ('}])'.includes(char)) depth = Math.max(0, depth - 1);
-    if (depth === 0 && ',，\n'.includes(char)) items.push('');
-    else items[items.length - 1] += char;
+  let start = 0;
+  // A bracket after a backslash is an ordinary character.
+  for (const { 0: mark, index } of text.matchAll(/(?<!\\)[{[()\]}]|[,，\n]/g)) {
+    if ('{[('.includes(mark)) depth++;
+    else if ('}])'.includes(mark)) depth = Math.max(0, depth - 1);
+    else if (depth === 0) {
+      items.push(text.slice(start, index));
+      start = index + 1;
+    }
   }
-  return items.map((item) => item.trim().replace(/^(["'])(.*)\1$/, '$2')).filter(Boolean);
+  return [...items, text.slice(start)].map((item) => unquote(item.trim())).filter(Boolean);
 }
 
 /** A front matter value that may be a list or a comma-separated string, as a list. */

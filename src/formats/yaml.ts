@@ -1,4 +1,4 @@
-import type { Document, YAMLError } from 'yaml';
+import type { CST, Document, YAMLError } from 'yaml';
 import { refuse, type Location } from '../diagnostics/diagnostic.js';
 import { locator } from '../files/text.js';
 import { library } from '../libraries/library.js';
@@ -6,6 +6,8 @@ import { MAX_NESTING } from '../standard/limits.js';
 import { refuseNesting, refuseUnhashable, type SourceDocument } from './document.js';
 import { editYaml } from './yaml-edit.js';
 import { findNode, keyText, offsetOf, YAML_OPTIONS } from './yaml-nodes.js';
+
+export { formatYaml } from './yaml-write.js';
 
 const QUOTE_IT = 'Put the value in quotes.';
 const HINTS: Partial<Record<YAMLError['code'], string>> = {
@@ -40,6 +42,8 @@ function refuseBadNodes(root: unknown, at: Locate): void {
       const keyOffset = yaml.isNode(pair.key) ? (pair.key.range?.[0] ?? offset) : offset;
       if (yaml.isMap(pair.key) || yaml.isSeq(pair.key))
         refuse('syntax-error', 'A key must be text.', at(keyOffset), QUOTE_IT);
+      // The library drops what follows such a key.
+      if (!node.flow && !pair.value) refuse('syntax-error', 'A key after ? needs a value.', at(keyOffset), QUOTE_IT);
       const key = keyText(pair);
       if (keys.has(key))
         refuse('syntax-error', `The key "${key}" is written twice.`, at(keyOffset), 'Keep one of them.');
@@ -54,7 +58,6 @@ function refuseBadNodes(root: unknown, at: Locate): void {
 function valueOf(document: Document, at: Locate): unknown {
   // What follows the first error is usually its echo. An unknown tag would silently drop text such as `!dist/**`.
   const error = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
-  if (error?.code === 'RESOURCE_EXHAUSTION') refuseNesting(at(error.pos[0]));
   if (error) {
     const hint = error.code === 'TAG_RESOLVE_FAILED' ? QUOTE_IT : HINTS[error.code];
     refuse('syntax-error', `This is not valid YAML: ${error.message}.`, at(error.pos[0]), hint);
@@ -71,21 +74,29 @@ function valueOf(document: Document, at: Locate): unknown {
   }
 }
 
-const parseAll = (text: string): Document[] => {
-  try {
-    return library('yaml').parseAllDocuments(text, YAML_OPTIONS);
-  } catch (error) {
-    if (error instanceof RangeError) return [];
-    throw error;
+/** The parser's tokens, cut short once the nesting is past the limit, since deep input would exhaust the memory. */
+function* shallowTokens(text: string, at: Locate): Generator<CST.Token> {
+  const { Lexer, Parser } = library('yaml');
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(text)) {
+    yield* parser.next(lexeme);
+    // Beside the collections, the stack holds the document and a scalar.
+    if (parser.stack.length > MAX_NESTING + 2) refuseNesting(at(parser.offset - 1));
   }
-};
+  yield* parser.end();
+}
+
+function parseAll(text: string, at: Locate): Document[] {
+  const { Composer } = library('yaml');
+  return [...new Composer(YAML_OPTIONS).compose(shallowTokens(text, at))];
+}
 
 /** Gives positions to values already parsed from `text`, by parsing it again when one is asked for. */
 export function yamlDocuments(file: string, text: string, values: unknown[], firstLine = 1): SourceDocument[] {
   let parsed: Document[] | undefined;
   const at = offsetLocator(file, text, firstLine);
   return values.map((value, index) => {
-    const document = (): Document => (parsed ??= parseAll(text))[index]!;
+    const document = (): Document => (parsed ??= parseAll(text, at))[index]!;
     return {
       value,
       locate: (path, part) => at(offsetOf(document(), path, part)),
@@ -114,14 +125,9 @@ export function parseYaml(
   { firstLine = 1, onError }: { firstLine?: number; onError?: (error: unknown) => void } = {},
 ): SourceDocument[] {
   const at = offsetLocator(file, text, firstLine);
-  const parsed = parseAll(text);
-  if (parsed.length === 0 && /^\s*[^\s#%]/m.test(text)) refuseNesting(at(0));
-  const documents = yamlDocuments(
-    file,
-    text,
-    parsed.map(() => null),
-    firstLine,
-  );
+  const parsed = parseAll(text, at);
+  const blanks = parsed.map(() => null);
+  const documents = yamlDocuments(file, text, blanks, firstLine);
   for (const [index, document] of documents.entries()) {
     try {
       document.value = valueOf(parsed[index]!, at);
@@ -132,10 +138,5 @@ export function parseYaml(
       onError(error);
     }
   }
-  parsed.length = 0;
   return documents;
 }
-
-/** YAML as huoban writes it: no folded lines, no aliases, and prose in literal blocks. */
-export const formatYaml = (value: unknown): string =>
-  library('yaml').stringify(value, { lineWidth: 0, aliasDuplicateObjects: false, blockQuote: 'literal' });

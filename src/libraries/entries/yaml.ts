@@ -1,1 +1,1 @@
-export { Document, isAlias, isMap, isNode, isScalar, isSeq, parseAllDocuments, parseDocument, stringify } from 'yaml';
+export { Composer, Document, isAlias, isCollection, isMap, isNode, isPair, isScalar, isSeq, Lexer, parseAllDocuments, Parser, visit } from 'yaml';
