@@ -13,7 +13,10 @@ export function gitIgnores(disk: Disk): (file: string) => boolean {
     if (!known.has(folder)) {
       const file = joinPath(folder, '.gitignore');
       const text = disk.type(file) === 'file' ? disk.bytes(file)?.toString() : undefined;
-      known.set(folder, text ? library('ignore').ignore({ allowRelativePaths: true, ignorecase: false }).add(text) : undefined);
+      known.set(
+        folder,
+        text ? library('ignore').ignore({ allowRelativePaths: true, ignorecase: false }).add(text) : undefined,
+      );
     }
     return known.get(folder);
   };

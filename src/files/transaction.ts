@@ -38,7 +38,8 @@ class Preparation {
   #replaceable(file: string): fs.Stats {
     const stats = fs.lstatSync(this.#disk.absolute(file));
     if (stats.isDirectory()) refuse('io-error', `${file} is a folder, not a file.`, { file });
-    if (stats.isFile() && !(stats.mode & 0o200)) refuse('io-error', `${file} is read-only.`, { file }, 'Make it writable.');
+    if (stats.isFile() && !(stats.mode & 0o200))
+      refuse('io-error', `${file} is read-only.`, { file }, 'Make it writable.');
     return stats;
   }
 
@@ -48,7 +49,8 @@ class Preparation {
       this.#folders.add(folder);
       const type = this.#cleared.type(folder);
       if (!type) this.steps.push({ type: 'makeFolder', path: folder });
-      else if (type !== 'folder') refuse('io-error', `${folder} is a file, so ${file} cannot be made.`, { file: folder });
+      else if (type !== 'folder')
+        refuse('io-error', `${folder} is a file, so ${file} cannot be made.`, { file: folder });
     }
   }
 
@@ -106,7 +108,9 @@ function removeEmptyFolders(disk: Disk, removals: readonly Change[]): void {
 export function commit(root: string, changes: readonly Change[]): void {
   const disk = new Disk(root);
   const latest = [...new Map(changes.map((change) => [change.path, change])).values()];
-  const gone = latest.filter(({ type, path }) => type === 'remove' && disk.type(path)).map(({ path }) => disk.place(path));
+  const gone = latest
+    .filter(({ type, path }) => type === 'remove' && disk.type(path))
+    .map(({ path }) => disk.place(path));
   const removals = [...new Set(gone)].map(removing);
   const puts = latest.filter((change) => change.type !== 'remove');
   if (removals.length + puts.length === 0) return;

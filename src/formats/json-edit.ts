@@ -49,7 +49,8 @@ function closeGap(head: string, tail: string): string {
   const content = head.trimEnd();
   const endsLine = /^[ \t]*\n/.test(tail);
   const endsParent = /^[ \t]*[\]}]/.test(tail);
-  if (/[[{]$/.test(content) && /^\s*[\]}]/.test(tail) && !lastLine(content).includes('//')) return content + tail.trimStart();
+  if (/[[{]$/.test(content) && /^\s*[\]}]/.test(tail) && !lastLine(content).includes('//'))
+    return content + tail.trimStart();
   if (endsLine) return content + head.slice(content.length).replace(/\n?[ \t]*$/, '') + tail;
   // Joining lines could put the bracket inside a comment.
   const mayJoin = !head.slice(content.length).includes('\n') || !lastLine(content).includes('//');

@@ -54,5 +54,7 @@ export function formatSimpleField(key: string, value: unknown): string | undefin
   if (value === null) return `${key}:\n`;
   const items = (Array.isArray(value) ? value : [value]).map(formatScalar);
   if (items.length === 0 || items.includes(undefined)) return undefined;
-  return Array.isArray(value) ? `${key}:\n${items.map((item) => `${ITEM}${item}\n`).join('')}` : `${key}: ${items[0]}\n`;
+  return Array.isArray(value)
+    ? `${key}:\n${items.map((item) => `${ITEM}${item}\n`).join('')}`
+    : `${key}: ${items[0]}\n`;
 }

@@ -103,13 +103,20 @@ function editMember(text: string, document: Document, path: ValuePath, value: un
   const edit = {
     members: membersOf(text, parent),
     position: exists ? (parent.items as unknown[]).indexOf(found.pair ?? found.node) : parent.items.length,
-    printed: value === undefined ? undefined : printMember(parent, path.at(-1)!, value, exists ? found.node : undefined),
+    printed:
+      value === undefined ? undefined : printMember(parent, path.at(-1)!, value, exists ? found.node : undefined),
   };
   return parent.flow ? editFlow(text, edit) : editBlock(text, edit);
 }
 
 /** Edits from the narrowest to the widest. A wider one serves when the member's parent is missing or left empty. */
-function* candidates(text: string, document: Document | undefined, path: ValuePath, wanted: JsonMap, value: unknown): Generator<string | undefined> {
+function* candidates(
+  text: string,
+  document: Document | undefined,
+  path: ValuePath,
+  wanted: JsonMap,
+  value: unknown,
+): Generator<string | undefined> {
   if (document) {
     yield editMember(text, document, path, value);
     for (let length = path.length - 1; length > 0; length--) {
@@ -146,5 +153,10 @@ export function editYaml(text: string, index: number, path: ValuePath, value: un
     // A wider edit would write the aliases out, and drop the comments among them.
     if (document && isAnchored(document, path)) break;
   }
-  return refuse('syntax-error', 'This YAML shares the value through an alias, so huoban cannot edit it alone.', undefined, 'Write the value out in place of the alias.');
+  return refuse(
+    'syntax-error',
+    'This YAML shares the value through an alias, so huoban cannot edit it alone.',
+    undefined,
+    'Write the value out in place of the alias.',
+  );
 }

@@ -85,9 +85,13 @@ test('names are matched in their exact case, and a twin is found', () => {
 });
 
 test('text is the same however it was saved, and other encodings are named', () => {
-  const disk = new Disk(project({ saved: '\uFEFF中\r\nb\rc\n', wide: Buffer.from('\uFEFFa', 'utf16le'), gbk: Buffer.from([0xd6, 0xd0]) }).root);
+  const disk = new Disk(
+    project({ saved: '\uFEFF中\r\nb\rc\n', wide: Buffer.from('\uFEFFa', 'utf16le'), gbk: Buffer.from([0xd6, 0xd0]) })
+      .root,
+  );
   expect(disk.text('saved')).toBe('中\nb\nc\n');
-  for (const file of ['wide', 'gbk']) expect(refusalOf(() => disk.text(file))).toMatchObject({ code: 'not-utf8', file });
+  for (const file of ['wide', 'gbk'])
+    expect(refusalOf(() => disk.text(file))).toMatchObject({ code: 'not-utf8', file });
 });
 
 test('what is ignored agrees with git', () => {
@@ -98,6 +102,9 @@ test('what is ignored agrees with git', () => {
     'src/.gitignore': '!b.log\n/local.md\n',
   });
   repository.git('init');
-  const ignored = repository.git('-c', 'core.ignorecase=false', 'check-ignore', ...files).trim().split('\n');
+  const ignored = repository
+    .git('-c', 'core.ignorecase=false', 'check-ignore', ...files)
+    .trim()
+    .split('\n');
   expect(files.filter(gitIgnores(new Disk(repository.root)))).toEqual(ignored);
 });

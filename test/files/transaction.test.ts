@@ -53,7 +53,10 @@ function unchanged() {
   return folder;
 }
 
-const stateOf = (folder) => ({ files: folder.hostFiles(), top: fs.readdirSync(folder.root).filter((name) => name !== '.huoban') });
+const stateOf = (folder) => ({
+  files: folder.hostFiles(),
+  top: fs.readdirSync(folder.root).filter((name) => name !== '.huoban'),
+});
 
 /** Lets `allowed` writes through and fails every later one, as if the process had died. Says whether any failed. */
 function diesAfter(allowed, work) {
@@ -61,7 +64,8 @@ function diesAfter(allowed, work) {
   for (const name of ['renameSync', 'mkdirSync', 'rmdirSync', 'unlinkSync', 'rmSync']) {
     const original = fs[name];
     vi.spyOn(fs, name).mockImplementation((file, ...rest) => {
-      if (!String(file).includes('writers') && count++ >= allowed) throw Object.assign(new Error('EIO'), { syscall: name });
+      if (!String(file).includes('writers') && count++ >= allowed)
+        throw Object.assign(new Error('EIO'), { syscall: name });
       return original(file, ...rest);
     });
   }
@@ -136,7 +140,8 @@ test.each([
 
 test.skipIf(process.platform === 'win32')('a replaced file keeps its mode', () => {
   const folder = project({ private: '', script: '', named: '' });
-  for (const [file, mode] of Object.entries({ private: 0o600, script: 0o640, named: 0o600 })) fs.chmodSync(folder.at(file), mode);
+  for (const [file, mode] of Object.entries({ private: 0o600, script: 0o640, named: 0o600 }))
+    fs.chmodSync(folder.at(file), mode);
   change(folder, [writing('private', 'new'), { ...writing('script', 'new'), executable: true }]);
   writeNamedFile('named', folder.root, 'new', true);
   expect(['private', 'script', 'named'].map((file) => modeOf(folder, file))).toEqual([0o600, 0o750, 0o600]);

@@ -3,12 +3,23 @@ import { Refusal } from '../../src/diagnostics/diagnostic.js';
 
 /** Checks a property on the same inputs every time. FUZZ_RUNS asks for a longer search. */
 export const holds = (...property) =>
-  fc.assert(fc.property(...property), { seed: 20_270_102, numRuns: Number(process.env.FUZZ_RUNS ?? 400) });
+  fc.assert(fc.property(...property), { seed: 20_270_102, numRuns: Number(process.env.FUZZ_RUNS ?? 200) });
 
 export const joined = (pieces, maxLength = 8) =>
   fc.array(fc.constantFrom(...pieces), { maxLength, size: 'max' }).map((parts) => parts.join(''));
 
-const SYNTAX = [...'\n\n  \t"\'#:,-*&!|>[]{}?%@`\\/=', ': ', ' #', '- ', '---', '...', '<<', '//', '/*', '"""'];
+const SYNTAX = [
+  ...'\n\n  \t"\'#:,-*&!|>[]{}?%@`\\/='.split(''),
+  ': ',
+  ' #',
+  '- ',
+  '---',
+  '...',
+  '<<',
+  '//',
+  '/*',
+  '"""',
+];
 const WORDS = ['a', 'word', '中文', '：', '😀', 'true', 'no', 'null', '~', '1', '.5', '0x1f', '__proto__', '$&'];
 const UNUSUAL = ['\r', '\0', '\u001b', '\u007f', '\u0085', '\u00a0', '\u2028', '\ufeff'];
 

@@ -9,12 +9,14 @@ import { awkwardText, holds, jsonValue, refusalOf, tomlValue } from './arbitrari
 // Files as people lay them out. Each comment holds the word `note`.
 const FILES = {
   'spaces.json': '{\n  "a": {\n    "list": [\n      "x",\n      "y"\n    ],\n    "none": {}\n  },\n\n  "b": []\n}\n',
-  'tabs.json': '// note 1\n{\n\t"a": { "n": 1.0, "list": [1,2] }, // note 2\n\t/* note 3 */\n\t"b": [\n\t\t"x", // note 4\n\t],\n}',
+  'tabs.json':
+    '// note 1\n{\n\t"a": { "n": 1.0, "list": [1,2] }, // note 2\n\t/* note 3 */\n\t"b": [\n\t\t"x", // note 4\n\t],\n}',
   'minified.json': '{"a":{"list":[1,{"n":2}],"none":[]},"url":"http://x"}',
   'hanging.json': '{ "a": [1,\n        2],\n  "b": 1 // note 1\n}\n',
   'block.yaml':
     '# note 1\na:\n    list:\n    -   x   # note 2\n    -   n: 1\n        m: 0x10\n\n    text: |\n        one\n\n# note 3\nb: "q"\n# note 4\n',
-  'flow.yaml': '---\na: [x,y]  # note 1\nb: { n: 1, list: [ 1 ] }\nc:\n  - x\n  # note 2\n  - y\nd: [\n  x, # note 3\n  y\n]\n',
+  'flow.yaml':
+    '---\na: [x,y]  # note 1\nb: { n: 1, list: [ 1 ] }\nc:\n  - x\n  # note 2\n  - y\nd: [\n  x, # note 3\n  y\n]\n',
   'comments.yaml': '# note 1\n',
   'tables.toml':
     '# note 1\nmodel = "m"\n\n[servers.a]\ncommand   = \'x\'\nargs = ["y"]\n\n[servers.a.env]\nV = "1"\n\n# note 2\n[other]\nn = 1_000\n',
@@ -98,11 +100,20 @@ test('removing a TOML table keeps the comment on the next one', () => {
 });
 
 test('only the named YAML document changes', () => {
-  expect(editYaml('a:   1\n---\na:   1 # why\n---\na:   1\n', 1, ['a'], 2)).toBe('a:   1\n---\na: 2 # why\n---\na:   1\n');
+  expect(editYaml('a:   1\n---\na:   1 # why\n---\na:   1\n', 1, ['a'], 2)).toBe(
+    'a:   1\n---\na: 2 # why\n---\na:   1\n',
+  );
 });
 
 test('a YAML value is never changed through its anchor or alias', () => {
   const text = 'a: &shared\n  n: 1\nb: *shared\n';
   expect(refusalOf(() => editYaml(text, 0, ['a', 'n'], 2)).message).toMatch(/alias/);
   expect(editYaml(text, 0, ['b', 'n'], 2)).toBe('a: &shared\n  n: 1\nb:\n  n: 2\n');
+});
+
+test('replacing a TOML table keeps the comments around it', () => {
+  holds(fc.subarray(['command', 'args', 'env', 'url']), tomlValue, (keys, value) => {
+    const server = Object.fromEntries(keys.map((key) => [key, value]));
+    expect(expectEdit('a.toml', FILES['tables.toml'], ['servers', 'a'], server)).toMatch(/note 1[^]*note 2\n\[other]/);
+  });
 });

@@ -42,7 +42,10 @@ describe('reading', () => {
   });
 
   test('the quick reader agrees with the YAML library whenever it answers', () => {
-    const value = joined(['a', 'b c', 'no', 'true', 'Null', '中', '1', ' ', ',', "'", '"', '"a"', '[', ']', '*', '-', ':', '#'], 3);
+    const value = joined(
+      ['a', 'b c', 'no', 'true', 'Null', '中', '1', ' ', ',', "'", '"', '"a"', '[', ']', '*', '-', ':', '#'],
+      3,
+    );
     const line = fc.tuple(fc.constantFrom('a: ', 'b-c: ', 'd:', 'e:\n  - ', '  - ', 'on: ', 'toString: ', ''), value);
     let answered = 0;
     holds(fc.array(line, { maxLength: 3 }), (lines) => {
@@ -60,7 +63,9 @@ describe('reading', () => {
     const noise = awkwardText.map((text) => text.replace(/[#&\r\0]/g, ''));
     const line = fc.tuple(fc.constantFrom('KEY: ', 'KEY:', 'description: <example>', '  - ', '  ', ''), noise, noise);
     holds(fc.array(line, { minLength: 1, maxLength: 4 }), (lines) => {
-      const header = lines.map(([lead, before, after], n) => `${lead.replace('KEY', `key${n}`)}${before} mark${n} ${after}`);
+      const header = lines.map(
+        ([lead, before, after], n) => `${lead.replace('KEY', `key${n}`)}${before} mark${n} ${after}`,
+      );
       let kept;
       if (refusalOf(() => (kept = read(header.join('\n'))))) return;
       for (const word of header.join(' ').match(/key\d|mark\d/g)) {

@@ -5,10 +5,14 @@ import { normalizeText } from '../../src/files/text.js';
 import { awkwardText, holds, joined, jsonMap, refusalOf } from './arbitraries.js';
 
 test.each(['a.json', 'a.yaml', 'a.toml'])('any text in %s is read, or refused with a position', (file) => {
-  holds(awkwardText, joined(['{"a": ', 'a: ', 'a = ', '[a]\n', '&a ', '*a ', '}', '\n', '? ', '- ']), (noise, start) => {
-    const refusal = refusalOf(() => parseSettings(file, start + noise));
-    if (refusal) expect(refusal).toMatchObject({ file, line: expect.any(Number), column: expect.any(Number) });
-  });
+  holds(
+    awkwardText,
+    joined(['{"a": ', 'a: ', 'a = ', '[a]\n', '&a ', '*a ', '}', '\n', '? ', '- ']),
+    (noise, start) => {
+      const refusal = refusalOf(() => parseSettings(file, start + noise));
+      if (refusal) expect(refusal).toMatchObject({ file, line: expect.any(Number), column: expect.any(Number) });
+    },
+  );
 });
 
 test('the YAML that huoban writes reads back as the same value', () => {

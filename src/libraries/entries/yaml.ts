@@ -1,1 +1,15 @@
-export { Composer, Document, isAlias, isCollection, isMap, isNode, isPair, isScalar, isSeq, Lexer, parseAllDocuments, Parser, visit } from 'yaml';
+export {
+  Composer,
+  Document,
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  Lexer,
+  parseAllDocuments,
+  Parser,
+  visit,
+} from 'yaml';
