@@ -33,8 +33,10 @@ export interface Route {
   deliveries: Delivery[];
 }
 
+type Content = Pick<Item, 'name' | 'common' | 'extensions'>;
+
 /** The item as one reader of a place understands it. */
-export function understood(item: Item, venue: Venue, reader: Reader, pin?: SpelledHostFile): Translation {
+export function understood(item: Content, venue: Venue, reader: Reader, pin?: SpelledHostFile): Translation {
   const spelling = { keys: item.extensions[venue.owner.host.id] ?? {}, omit: pin?.omit ?? [] };
   return translate(
     reader.dialect,
@@ -45,7 +47,7 @@ export function understood(item: Item, venue: Venue, reader: Reader, pin?: Spell
 }
 
 /** The hosts that are sure to get what is delivered. */
-export const receiversOf = ({ item, venue, pin }: Delivery): Host[] =>
+export const receiversOf = ({ item, venue, pin }: { item: Content } & Pick<Delivery, 'venue' | 'pin'>): Host[] =>
   venue.readers.flatMap((reader) =>
     !reader.place.incidental && (reader.dialect === venue.owner.dialect || understood(item, venue, reader, pin).native)
       ? reader.host

@@ -25,9 +25,10 @@ export const readValues = (file: string, text: string): JsonMap =>
 /** Markdown for these values. While they are the same, the valid front matter of `like` stays as it was typed. */
 export function writeDocument(values: JsonMap, like?: ItemDocument): string {
   const fields = withoutKeys(values, [BODY]);
+  if (like && !like.loose && bodyOf(values) === like.body && sameValue(fields, like.fields)) return like.text;
   if (like?.header === undefined || like.loose || !sameValue(fields, like.fields))
     return writeMarkdown(fields, bodyOf(values));
-  return bodyOf(values) === like.body ? like.text : `---\n${like.header}---\n${bodyOf(values)}`;
+  return `---\n${like.header}---\n${bodyOf(values)}`;
 }
 
 /** TOML in which prose keeps its lines, so that people can read and edit it. */

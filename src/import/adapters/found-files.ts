@@ -1,0 +1,66 @@
+import { readCompanions, refuseUnsafeLink } from '../../compile/adapters/companions.js';
+import { isToml, readValues } from '../../compile/adapters/documents.js';
+import { refuse } from '../../diagnostics/diagnostic.js';
+import type { Disk } from '../../files/disk.js';
+import { baseName, WORKSPACE } from '../../files/paths.js';
+import { decodeText } from '../../files/text.js';
+import type { Venue } from '../../hosts/adapter-places.js';
+import { BODY } from '../../hosts/dialects/dialect.js';
+import type { JsonMap } from '../../standard/json.js';
+import { MARKDOWN_TO_IMPORT } from '../../standard/limits.js';
+import { findCredential } from '../../standard/secrets.js';
+import { isSkillFile, SKILL_FILE } from '../../workspace/adapter-sources.js';
+import type { FoundFile } from '../adoption.js';
+import { sight, type Sighting } from './sighting.js';
+
+export function mainFileOf(disk: Disk, { feature, path }: FoundFile): string {
+  if (feature !== 'skills') return path;
+  const names = disk.list(path).map(([name]) => name);
+  return `${path}/${names.includes(SKILL_FILE) ? SKILL_FILE : (names.find(isSkillFile) ?? SKILL_FILE)}`;
+}
+
+function nameIn({ feature, owner: { place } }: Venue, path: string): string {
+  if (feature === 'skills') return baseName(path);
+  const suffix = [place.suffix!, ...(place.otherSuffixes ?? [])].find((ending) => path.toLowerCase().endsWith(ending))!;
+  return path.slice(place.path.length + 1, -suffix.length);
+}
+
+function refuseOtherFiles({ feature }: Venue, file: string, values: JsonMap): void {
+  const hint = 'Nothing needs doing if it is only there for people to read.';
+  const isBare = !isToml(file) && Object.keys(values).every((key) => key === BODY);
+  if (feature === 'agents' && isBare)
+    refuse('not-adopted', `${file} has no front matter, so it is no subagent.`, { file }, hint);
+  if (feature === 'commands' && isBare && /^readme\./i.test(baseName(file)))
+    refuse('not-adopted', `${file} describes its folder, and is no command.`, { file }, hint);
+}
+
+/** A subagent may bring its own MCP servers, and their credentials must not be copied either. */
+export function refuseCredentials(file: string, values: JsonMap): void {
+  if (!findCredential(Object.entries(values).flatMap(([key, value]) => (/^mcp/i.test(key) ? [value] : [])))) return;
+  refuse(
+    'credential-not-adopted',
+    `An MCP server in ${file} holds what looks like a credential. The file was left alone.`,
+    { file },
+  );
+}
+
+/** Reads one skill, subagent or command of a host. */
+export function sightFile(disk: Disk, venue: Venue, found: FoundFile): Sighting {
+  const main = mainFileOf(disk, found);
+  const bytes =
+    disk.bytes(main, MARKDOWN_TO_IMPORT) ?? refuse('not-adopted', `${main} is a symlink to nothing.`, { file: main });
+  if (disk.type(main) === 'link' && !Object.hasOwn(found.links, disk.place(main)))
+    refuse('not-adopted', `${main} is a symlink.`, { file: main });
+  const values = readValues(main, decodeText(bytes, main));
+  refuseOtherFiles(venue, main, values);
+  refuseCredentials(main, values);
+  const name = nameIn(venue, found.path);
+  const companions = venue.feature === 'skills' ? readCompanions(disk, main) : [];
+  for (const companion of companions) {
+    if (!('target' in companion)) continue;
+    disk.resolve(`${found.path}/${companion.path}`);
+    refuseUnsafeLink(`${WORKSPACE}/skills/${name}/${companion.path}`, companion.target);
+  }
+  const files = { main, real: disk.resolve(main), bytes, executable: disk.stat(main).executable, companions };
+  return { ...sight(venue, found.path, name, values), files };
+}
