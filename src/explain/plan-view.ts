@@ -1,7 +1,10 @@
 import { listOf } from '../diagnostics/wording.js';
 import type { Plan } from '../plan/plan.js';
+import { replanRun } from '../plan/stored-run.js';
+import { refName } from '../standard/envelope.js';
 import type { BoundBy, PlannedRole } from '../standard/kinds/run-plan.js';
-import { nameOf } from '../workspace/workspace.js';
+import { idOf, nameOf, type Entry, type Workspace } from '../workspace/workspace.js';
+import { authoredStatusNote } from './record-views.js';
 import { conditionSection, facts } from './rows.js';
 import { paragraphs, section, table, type View } from './view.js';
 
@@ -60,4 +63,19 @@ export function planView(plan: Plan): View {
     conditionSection(status!.conditions),
   );
   return { data: { plan: status!.plan, snapshot: spec.snapshot, conditions: status!.conditions }, text };
+}
+
+/** A Run against today's objects. One that was started keeps to its locked copy, so only the differences are shown. */
+export function runView(workspace: Workspace, entry: Entry<'Run'>): View {
+  const flow = workspace.get('Flow', entry.object.spec.flowRef);
+  if (!flow) return { data: {}, text: `Flow/${refName(entry.object.spec.flowRef)} is no longer in the workspace.` };
+  const plan = replanRun(workspace, entry);
+  const changes = plan.diagnostics.filter(({ code }) => code === 'snapshot-changed').map(({ message }) => message);
+  const isStarted = workspace.get('Run', nameOf(entry)) !== entry;
+  if (isStarted) return { data: { changes }, text: changes.join('\n') || 'Nothing that it locked has changed since.' };
+  const { data, text } = planView(plan);
+  return {
+    data: { ...data, changes },
+    text: paragraphs(`Planned from ${idOf(flow)} as it is now.`, changes.join('\n'), text, authoredStatusNote(entry)),
+  };
 }

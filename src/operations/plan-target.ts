@@ -1,18 +1,16 @@
 import path from 'node:path';
-import fs from 'node:fs';
 import { isError, refuse, refuseOnErrors, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { didYouMean, listOf } from '../diagnostics/wording.js';
 import { isWithin, WORKSPACE } from '../files/paths.js';
-import { findRoot, realPath } from '../files/root.js';
+import { findRoot, isFolderPath, realPath } from '../files/root.js';
 import { parseBindings } from '../plan/parse-bindings.js';
 import { planRun, type Plan } from '../plan/plan.js';
 import { allProviders } from '../plan/providers.js';
 import { replanRun } from '../plan/stored-run.js';
 import type { StringMap } from '../standard/json.js';
-import { readObjectFile, type ReadObjects } from '../workspace/object-files.js';
 import { idOf, isEntryOf, nameOf, type Entry, type Workspace } from '../workspace/workspace.js';
-import { checkWorkspace } from './features.js';
-import { isObjectPath, loadNamed, parseObjectId, type Opened } from './open.js';
+import { checkWorkspace, FEATURES } from './features.js';
+import { isObjectPath, loadNamed, parseObjectId, type Named, type Opened } from './open.js';
 import type { CommonOptions, Context } from './outcome.js';
 
 export interface PlanOptions extends CommonOptions {
@@ -27,14 +25,10 @@ type Target = Entry<'Flow'> | Entry<'Run'>;
 const plannable = (workspace: Workspace): Target[] => [...workspace.all('Flow'), ...workspace.all('Run')];
 
 /** The locked object of a Run that was started. */
-function startedRun(workspace: Workspace, name: string): Entry<'Run'> | undefined {
-  const file = `${WORKSPACE}/runs/${name}/run.json`;
-  if (!workspace.disk.list(`${WORKSPACE}/runs`).some(([folder]) => folder === name)) return undefined;
-  const read: ReadObjects = { entries: [], diagnostics: [], brokenNames: new Set() };
-  readObjectFile(workspace.disk, { file, base: WORKSPACE, origin: 'project', applies: [] }, read);
-  refuseOnErrors(read.diagnostics);
-  return read.entries.find((entry) => isEntryOf(entry, 'Run'));
-}
+const startedRun = (workspace: Workspace, name: string): Entry<'Run'> | undefined =>
+  FEATURES.flatMap((feature) => feature.find?.(workspace, `Run/${name}`) ?? []).find((entry) =>
+    isEntryOf(entry, 'Run'),
+  );
 
 function targetNamed(workspace: Workspace, word: string): Target | undefined {
   const { kind, name } = parseObjectId(word) ?? { kind: undefined, name: word };
@@ -57,22 +51,25 @@ function targetAt(workspace: Workspace, place: string): Target | undefined {
   return target;
 }
 
-/** With no workspace, a file that does not stand alone is read with the objects in its folder. */
+/** Loads a file or folder. With no workspace, a Flow or Run that does not stand alone is read with its folder. */
+export function loadWithNeighbours(options: CommonOptions, named: string, context: Context): Named {
+  const alone = loadNamed(options, [named], context);
+  const { workspace, paths } = alone;
+  if (!workspace.loose || workspace.disk.isFolder(paths[0]!)) return alone;
+  const lacksProviders = plannable(workspace).length > 0 && allProviders(workspace).length === 0;
+  const dangles = workspace.diagnostics.some(({ code }) => code === 'unresolved-reference');
+  return lacksProviders || dangles ? loadNamed(options, [named, path.dirname(named)], context) : alone;
+}
+
 function loadTarget(options: PlanOptions, context: Context): [Workspace, Target | undefined] {
   const { target: word, cwd = '.' } = options;
-  const isFolder = (): boolean => !!fs.statSync(path.resolve(cwd, word), { throwIfNoEntry: false })?.isDirectory();
   const isBareName = /^[^./\\]+$/.test(word) && findRoot(realPath(cwd)) !== undefined;
-  if (!isObjectPath(word) && (isBareName || !isFolder())) {
-    const { workspace } = loadNamed(options, [], context);
-    return [workspace, targetNamed(workspace, word)];
+  if (isObjectPath(word) || (!isBareName && isFolderPath(path.resolve(cwd, word)))) {
+    const { workspace, paths } = loadWithNeighbours(options, word, context);
+    return [workspace, targetAt(workspace, paths[0]!)];
   }
-  const alone = loadNamed(options, [word], context);
-  const isWhole =
-    allProviders(alone.workspace).length > 0 &&
-    alone.workspace.diagnostics.every(({ code }) => code !== 'unresolved-reference');
-  const { workspace, paths } =
-    !alone.workspace.loose || isWhole || isFolder() ? alone : loadNamed(options, [word, path.dirname(word)], context);
-  return [workspace, targetAt(workspace, paths[0]!)];
+  const { workspace } = loadNamed(options, [], context);
+  return [workspace, targetNamed(workspace, word)];
 }
 
 /** A stored Run whose references have moved on is still planned, so that it can say what changed. */

@@ -3,6 +3,7 @@ import type { Effect, RuleMatch } from '../standard/kinds/policy.js';
 import type { TrustLevel } from '../standard/kinds/trust.js';
 import { toSideEffect, type SideEffect } from '../standard/side-effects.js';
 import { stricter, type EffectivePolicy, type SourcedRule } from './effective.js';
+import { matchTool } from './evaluate.js';
 
 /** What a Policy can know of a Skill or Adapter before it runs. */
 export interface ProviderFacts {
@@ -33,9 +34,11 @@ function matchedFacts(when: RuleMatch, facts: ProviderFacts): string[] | undefin
     sideEffects: facts.sideEffects,
     capabilities: facts.capabilities,
     trustLevels: [facts.trustLevel],
-    tools: facts.server === undefined ? [] : [facts.server],
   };
+  const { server } = facts;
   const byKey = Object.entries(when as Record<string, string[]>).map(([key, values]) => {
+    // Only a rule about all of a server's tools is about the server.
+    if (key === 'tools') return server && values.some((pattern) => matchTool(pattern, `${server}/*`)) ? [server] : [];
     const wanted: readonly string[] = key === 'sideEffects' ? values.map(toSideEffect) : values;
     return known[key]?.filter((fact) => wanted.includes(fact)) ?? [];
   });

@@ -1,9 +1,10 @@
 import { isError, refuse, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import { toMermaid } from '../../explain/mermaid.js';
-import { planView } from '../../explain/plan-view.js';
+import { planView, runView } from '../../explain/plan-view.js';
 import { providerView } from '../../explain/provider-view.js';
-import { artifactView, authoredStatusNote, checkpointView, trustView } from '../../explain/record-views.js';
-import { paragraphs, type View } from '../../explain/view.js';
+import { artifactView, checkpointView, trustView } from '../../explain/record-views.js';
+import { proseToPolicy } from '../../import/infer/prose-to-policy.js';
+import { skillToAdapter } from '../../import/infer/skill-to-adapter.js';
 import { checkFlow } from '../../plan/flow-checks.js';
 import { flowGraph } from '../../plan/graph.js';
 import { expiryFindings } from '../../plan/judge.js';
@@ -15,8 +16,11 @@ import { effectiveProfile } from '../../profile/effective.js';
 import { profilesInForce } from '../../profile/order.js';
 import { refName } from '../../standard/envelope.js';
 import { groupBy } from '../../standard/json.js';
+import { isMarkdownFile } from '../../workspace/discover.js';
 import { idOf, isEntryOf, type Entry, type Workspace } from '../../workspace/workspace.js';
 import type { Feature } from '../feature.js';
+
+const SETTINGS_FILE = /\.(?:jsonc?|toml|ya?ml|rules)$/i;
 
 /** A Flow's own Profiles must merge with the workspace's. Flows that name the same ones share one merge. */
 function flowProfileErrors(workspace: Workspace): Diagnostic[] {
@@ -35,18 +39,6 @@ function plansOf(workspace: Workspace, entry: Entry | undefined): Plan[] {
   return refuse('usage', `${idOf(entry)} has no graph.`, undefined, 'Name a Flow or a Run, or nothing for every Flow.');
 }
 
-function runView(workspace: Workspace, entry: Entry<'Run'>): View {
-  const { data, text } = planView(replanRun(workspace, entry));
-  return {
-    data,
-    text: paragraphs(
-      `Planned from Flow/${refName(entry.object.spec.flowRef)} as it is now.`,
-      text,
-      authoredStatusNote(entry),
-    ),
-  };
-}
-
 export const planningFeature: Feature = {
   check: (workspace) => [
     ...workspace.all('Flow').flatMap((flow) => checkFlow(workspace, flow)),
@@ -56,6 +48,10 @@ export const planningFeature: Feature = {
       .filter(({ origin }) => origin === 'project')
       .flatMap((entry) => expiryFindings(workspace, entry)),
   ],
+  convert: {
+    Adapter: ({ file, text }) => (isMarkdownFile(file) ? skillToAdapter(file, text) : undefined),
+    Policy: ({ file, text }) => (SETTINGS_FILE.test(file) ? undefined : proseToPolicy(file, text)),
+  },
   formats: { mermaid: (workspace, entry) => toMermaid(plansOf(workspace, entry).map(flowGraph)) },
   explain: {
     Skill: providerView,

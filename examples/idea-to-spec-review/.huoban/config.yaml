@@ -1,0 +1,3 @@
+hosts: [agents, claude]
+bindings:
+  reporter: { skillRef: summarise-run }

@@ -1,0 +1,21 @@
+apiVersion: huoban.dev/v1alpha1
+kind: Profile
+metadata:
+  name: tidemark
+spec:
+  layers:
+    - name: domain
+      title: Tidemark
+      content: |
+        Tidemark is a library that predicts tides from harmonic constants. Sailors use it offline.
+    - name: architecture
+      title: Architecture
+      content: |
+        The prediction core is pure: no clock, file or network. Heights are metres and times are UTC.
+    - name: commands
+      title: Commands
+      template: true
+      data:
+        testCommand: npm test
+      content: |
+        Run `{{ testCommand }}` before you call a change done.
