@@ -10,6 +10,7 @@ import { decodeText } from './text.js';
 export type FileType = 'file' | 'folder' | 'link' | 'other';
 
 const MOST_LINK_HOPS = 40;
+const ANY_FILE: SizeLimit = { bytes: 256 * 2 ** 20, subject: 'any file that huoban reads' };
 
 const typeOf = (entry: fs.Dirent): FileType =>
   entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : entry.isSymbolicLink() ? 'link' : 'other';
@@ -185,7 +186,10 @@ export class Disk {
   }
 
   stat(file: string): { size: number; executable: boolean } {
-    const real = this.resolve(file);
+    return this.#statAt(this.resolve(file));
+  }
+
+  #statAt(real: string): { size: number; executable: boolean } {
     const pending = this.#pending.get(real);
     if (pending?.type === 'write')
       return { size: Buffer.byteLength(pending.content), executable: !!pending.executable };
@@ -194,10 +198,10 @@ export class Disk {
   }
 
   /** The file's bytes, or `undefined` if there is no such file. */
-  bytes(file: string, limit?: SizeLimit): Buffer | undefined {
+  bytes(file: string, limit = ANY_FILE): Buffer | undefined {
     const real = this.resolve(file);
     if (this.#typeAt(real) !== 'file') return undefined;
-    if (limit) refuseOverLimit(file, this.stat(real).size, limit);
+    refuseOverLimit(file, this.#statAt(real).size, limit);
     const pending = this.#pending.get(real);
     return pending?.type === 'write' ? Buffer.from(pending.content) : fs.readFileSync(this.absolute(real));
   }

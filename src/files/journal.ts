@@ -69,7 +69,7 @@ function undoStep(step: Step, target: string, staged: string, old: string): void
       return;
     case 'remove':
       if (!lstat(old) || lstat(target)) return;
-      fs.mkdirSync(path.dirname(target), { recursive: true });
+      if (!lstat(path.dirname(target))) fs.mkdirSync(path.dirname(target), { recursive: true });
       return fs.renameSync(old, target);
     case 'makeFolder':
       if (isEmptyFolder(target)) fs.rmdirSync(target);

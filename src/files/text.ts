@@ -19,26 +19,28 @@ export const decodeText = (bytes: Buffer, file: string): string => normalizeText
 export const savedLike = (original: string, text: string): string =>
   (original.startsWith('\uFEFF') ? '\uFEFF' : '') + (original.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
 
-export function countLineBreaks(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
-  return count;
-}
-
 /** Lines with their endings, so that joining them gives the text back. */
 export const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
-/** Makes a function that turns offsets in `text` into locations. */
-export function locator(file: string, text: string): (offset: number) => Required<Location> {
+function lineStarts(text: string): number[] {
   const starts = [0];
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+  return starts;
+}
+
+export const countLineBreaks = (text: string): number => lineStarts(text).length - 1;
+
+/** Makes a function that turns offsets in `text` into locations. It costs nothing until it is called. */
+export function locator(file: string, text: string, firstLine = 1): (offset: number) => Required<Location> {
+  let starts: number[] | undefined;
   return (offset) => {
+    starts ??= lineStarts(text);
     let [low, high] = [0, starts.length - 1];
     while (low < high) {
       const middle = (low + high + 1) >> 1;
       if (starts[middle]! <= offset) low = middle;
       else high = middle - 1;
     }
-    return { file, line: low + 1, column: offset - starts[low]! + 1 };
+    return { file, line: low + firstLine, column: offset - starts[low]! + 1 };
   };
 }

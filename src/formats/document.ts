@@ -23,7 +23,7 @@ export function refuseNesting(at: Location): never {
 }
 
 /** Refuses what has no canonical JSON, and so no hash. */
-export function refuseUnhashable(document: SourceDocument): void {
+export function refuseUnhashable(document: Pick<SourceDocument, 'value' | 'locate'>): void {
   const path: (string | number)[] = [];
   const reject = (what: string): never =>
     refuse(

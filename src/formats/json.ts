@@ -1,5 +1,5 @@
-import type { Node, ParseError } from 'jsonc-parser';
-import { refuse } from '../diagnostics/diagnostic.js';
+import type { Node } from 'jsonc-parser';
+import { refuse, type Location } from '../diagnostics/diagnostic.js';
 import { locator } from '../files/text.js';
 import { library } from '../libraries/library.js';
 import type { ValuePath } from '../standard/json.js';
@@ -7,52 +7,66 @@ import { MAX_NESTING } from '../standard/limits.js';
 import { refuseNesting, refuseUnhashable, type SourceDocument } from './document.js';
 import { editJson } from './json-edit.js';
 
+const OPTIONS = { allowTrailingComma: true, allowEmptyContent: true };
+
 const words = (code: string): string => code.replace(/(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase();
+
+/** A list or a map whose end has not been reached. A map has a key for each value. */
+interface Open {
+  keys: Set<string>;
+  values: unknown[];
+}
+
+/** Stops at the first mistake, where the library's own readers would go on collecting them. */
+function readValue(text: string, at: (offset: number) => Location): unknown {
+  const jsonc = library('jsonc');
+  const open: Open[] = [{ keys: new Set(), values: [] }];
+  const add = (value: unknown): void => void open.at(-1)!.values.push(value);
+  const begin = (offset: number): void => {
+    if (open.length > MAX_NESTING) refuseNesting(at(offset));
+    open.push({ keys: new Set(), values: [] });
+  };
+  jsonc.visit(
+    text,
+    {
+      onLiteralValue: add,
+      onArrayBegin: begin,
+      onArrayEnd: () => add(open.pop()!.values),
+      onObjectBegin: begin,
+      onObjectProperty(key, offset) {
+        const { keys } = open.at(-1)!;
+        if (keys.has(key))
+          refuse('syntax-error', `The key "${key}" is written twice.`, at(offset), 'Keep one of them.');
+        keys.add(key);
+      },
+      onObjectEnd() {
+        const { keys, values } = open.pop()!;
+        add(Object.fromEntries([...keys].map((key, index) => [key, values[index]])));
+      },
+      onError: (code, offset) =>
+        refuse('syntax-error', `This is not valid JSON: ${words(jsonc.printParseErrorCode(code))}.`, at(offset)),
+    },
+    OPTIONS,
+  );
+  return open[0]!.values[0];
+}
+
+function offsetOf(tree: Node | undefined, path: ValuePath, part?: 'key' | 'value'): number {
+  const node = tree && library('jsonc').findNodeAtLocation(tree, [...path]);
+  if (!node) return path.length > 0 ? offsetOf(tree, path.slice(0, -1), 'key') : 0;
+  return (part === 'key' && node.parent?.type === 'property' ? node.parent : node).offset;
+}
 
 /** Reads JSON, with the comments and trailing commas that hosts' files have. An empty file has no value. */
 export function parseJson(file: string, text: string): SourceDocument {
-  const jsonc = library('jsonc');
-  let locate: ReturnType<typeof locator> | undefined;
-  const at = (offset: number): ReturnType<ReturnType<typeof locator>> => (locate ??= locator(file, text))(offset);
-  const errors: ParseError[] = [];
+  const at = locator(file, text);
   let tree: Node | undefined;
-  try {
-    tree = jsonc.parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    refuseNesting(at(0));
-  }
-  const [error] = errors;
-  if (error)
-    refuse(
-      'syntax-error',
-      `This is not valid JSON: ${words(jsonc.printParseErrorCode(error.error))}.`,
-      at(error.offset),
-    );
-
-  const valueOf = (node: Node, depth: number): unknown => {
-    if (depth > MAX_NESTING) refuseNesting(at(node.offset));
-    if (node.type === 'array') return node.children!.map((child) => valueOf(child, depth + 1));
-    if (node.type !== 'object') return node.value;
-    const members = new Map<string, unknown>();
-    for (const [key, value] of node.children!.map((property) => property.children as [Node, Node])) {
-      const name = key.value as string;
-      if (members.has(name))
-        refuse('syntax-error', `The key "${name}" is written twice.`, at(key.offset), 'Keep one of them.');
-      members.set(name, valueOf(value, depth + 1));
-    }
-    return Object.fromEntries(members);
-  };
-
-  const find = (path: ValuePath, part?: 'key' | 'value'): ReturnType<typeof at> => {
-    const node = tree && jsonc.findNodeAtLocation(tree, [...path]);
-    if (!node) return path.length ? find(path.slice(0, -1), 'key') : at(0);
-    return at((part === 'key' && node.parent?.type === 'property' ? node.parent : node).offset);
-  };
+  const locate: SourceDocument['locate'] = (path, part) =>
+    at(offsetOf((tree ??= library('jsonc').parseTree(text, [], OPTIONS)), path, part));
   const document: SourceDocument = {
-    value: tree && valueOf(tree, 0),
-    locate: find,
-    locateLine: (path) => ({ file, line: find(path).line }),
+    value: readValue(text, at),
+    locate,
+    locateLine: (path) => ({ file, line: locate(path).line }),
     edit: editJson,
   };
   refuseUnhashable(document);

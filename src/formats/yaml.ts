@@ -2,7 +2,7 @@ import type { CST, Document, YAMLError } from 'yaml';
 import { refuse, type Location } from '../diagnostics/diagnostic.js';
 import { locator } from '../files/text.js';
 import { library } from '../libraries/library.js';
-import { MAX_NESTING } from '../standard/limits.js';
+import { MAX_NESTING, MAX_OBJECTS } from '../standard/limits.js';
 import { refuseNesting, refuseUnhashable, type SourceDocument } from './document.js';
 import { editYaml } from './yaml-edit.js';
 import { findNode, keyText, offsetOf, YAML_OPTIONS } from './yaml-nodes.js';
@@ -16,6 +16,8 @@ const HINTS: Partial<Record<YAMLError['code'], string>> = {
   BAD_SCALAR_START: QUOTE_IT,
   TAB_AS_INDENT: 'Indent with spaces.',
 };
+
+const MOST_STRAY_TOKENS = 1000;
 
 type Locate = (offset: number) => Location;
 
@@ -74,34 +76,44 @@ function valueOf(document: Document, at: Locate): unknown {
   }
 }
 
-/** The parser's tokens, cut short once the nesting is past the limit, since deep input would exhaust the memory. */
-function* shallowTokens(text: string, at: Locate): Generator<CST.Token> {
+/** The parser's tokens. Input that would exhaust the memory is cut short, as soon as it is known to be wrong. */
+function* boundedTokens(text: string, at: Locate): Generator<CST.Token> {
   const { Lexer, Parser } = library('yaml');
   const parser = new Parser();
+  let [documents, errors] = [0, 0];
   for (const lexeme of new Lexer().lex(text)) {
-    yield* parser.next(lexeme);
+    for (const token of parser.next(lexeme)) {
+      if (token.type === 'document' && ++documents > MAX_OBJECTS) refuseTooManyDocuments(at(token.offset));
+      if (token.type === 'error' && ++errors > MOST_STRAY_TOKENS) return;
+      yield token;
+    }
     // Beside the collections, the stack holds the document and a scalar.
     if (parser.stack.length > MAX_NESTING + 2) refuseNesting(at(parser.offset - 1));
   }
   yield* parser.end();
 }
 
-function parseAll(text: string, at: Locate): Document[] {
+function refuseTooManyDocuments(at: Location): never {
+  return refuse('limit-exceeded', `This file is over the limit of ${MAX_OBJECTS.toLocaleString('en')} objects.`, at);
+}
+
+function parseEach(text: string, at: Locate): Iterable<Document> {
   const { Composer } = library('yaml');
-  return [...new Composer(YAML_OPTIONS).compose(shallowTokens(text, at))];
+  // Without a forced document, the errors of a file that has none would be lost.
+  return new Composer(YAML_OPTIONS).compose(boundedTokens(text, at), true, text.length);
 }
 
 /** Gives positions to values already parsed from `text`, by parsing it again when one is asked for. */
 export function yamlDocuments(file: string, text: string, values: unknown[], firstLine = 1): SourceDocument[] {
   let parsed: Document[] | undefined;
-  const at = offsetLocator(file, text, firstLine);
+  const at = locator(file, text, firstLine);
   return values.map((value, index) => {
-    const document = (): Document => (parsed ??= parseAll(text, at))[index]!;
+    const document = (): Document => (parsed ??= [...parseEach(text, at)])[index]!;
     return {
       value,
       locate: (path, part) => at(offsetOf(document(), path, part)),
       locateLine(path, offset) {
-        const { line = 1 } = at(offsetOf(document(), path));
+        const { line } = at(offsetOf(document(), path));
         const type = (findNode(document(), path).node as { type?: string } | undefined)?.type;
         return { file, line: type === 'BLOCK_LITERAL' ? line + 1 + offset : line };
       },
@@ -110,33 +122,24 @@ export function yamlDocuments(file: string, text: string, values: unknown[], fir
   });
 }
 
-function offsetLocator(file: string, text: string, firstLine: number): Locate {
-  let locate: ReturnType<typeof locator> | undefined;
-  return (offset) => {
-    const { line, column } = (locate ??= locator(file, text))(offset);
-    return { file, line: line + firstLine - 1, column };
-  };
-}
-
 /** The documents of a YAML file; an empty one has the value `null`. `onError` lets the others be read. */
 export function parseYaml(
   file: string,
   text: string,
   { firstLine = 1, onError }: { firstLine?: number; onError?: (error: unknown) => void } = {},
 ): SourceDocument[] {
-  const at = offsetLocator(file, text, firstLine);
-  const parsed = parseAll(text, at);
-  const blanks = parsed.map(() => null);
-  const documents = yamlDocuments(file, text, blanks, firstLine);
-  for (const [index, document] of documents.entries()) {
+  const at = locator(file, text, firstLine);
+  const values: unknown[] = [];
+  for (const document of parseEach(text, at)) {
     try {
-      document.value = valueOf(parsed[index]!, at);
-      refuseUnhashable(document);
+      const value = valueOf(document, at);
+      refuseUnhashable({ value, locate: (path) => at(offsetOf(document, path)) });
+      values.push(value);
     } catch (error) {
       if (!onError) throw error;
-      document.value = null;
+      values.push(null);
       onError(error);
     }
   }
-  return documents;
+  return yamlDocuments(file, text, values, firstLine);
 }

@@ -26,6 +26,7 @@ test.each([
   ['a.json', '{\n  "a": 1,\n  "a": 2\n}', 3, /twice/],
   ['a.json', '{\n  "a": 1\n  "b": 2\n}', 3, /comma expected/],
   ['a.json', '[]', 1, /must hold a map/],
+  ['a.yaml', '# why\n}', 2, /not valid YAML/],
   ['a.yaml', 'a: 1\na: 2\n', 2, /twice/],
   ['a.yaml', 'a: 1\nb: *.ts\n', 2, /alias/],
   ['a.yaml', 'a: 1\nb: !dist\n', 2, /tag/],
