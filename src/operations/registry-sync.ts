@@ -56,10 +56,12 @@ function sourcesToSync(disk: Disk, pins: readonly Pin[], diagnostics: Diagnostic
     );
   }
   // A Registry that failed to load would look removed, and lose its pins.
+  const isPinnedBroken = pins.some(
+    ({ registry }) => workspace.isBroken('Registry', registry) && !workspace.get('Registry', registry),
+  );
   const mayHideRegistry = ({ code, file = '' }: Diagnostic): boolean =>
-    code !== 'unresolved-reference' &&
-    (isWithin(`${WORKSPACE}/registries`, file) ||
-      pins.some(({ registry }) => workspace.isBroken('Registry', registry) && !workspace.get('Registry', registry)));
+    code === 'io-error' ||
+    (code !== 'unresolved-reference' && (isPinnedBroken || isWithin(`${WORKSPACE}/registries`, file)));
   refuseOnErrors([
     ...workspace.diagnostics.filter((found) => isError(found) && mayHideRegistry(found)),
     ...diagnostics,

@@ -1,4 +1,4 @@
-import { collecting, refuse } from '../diagnostics/diagnostic.js';
+import { collecting, refuse, refuseOnErrors, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { refuseOverLimit, type Disk } from '../files/disk.js';
 import { baseName, foldCase, isPortablePath, isWithin, joinPath, parentOf, WORKSPACE } from '../files/paths.js';
 import { compareText } from '../standard/json.js';
@@ -22,6 +22,10 @@ const NEVER_COPIED = /^(?:\.git(?:|attributes|ignore|modules)|\.DS_Store|node_mo
 
 const isHidden = (file: string): boolean => /(?:^|\/)\./.test(file);
 
+/** A file that could not be read must not be taken for one that holds nothing. */
+const refuseUnread = (diagnostics: Diagnostic[]): void =>
+  refuseOnErrors(diagnostics.filter(({ code }) => code === 'io-error'));
+
 interface Listing {
   files: string[];
   /** Symlinks that lead out of the source, nowhere, or in a circle. */
@@ -39,7 +43,8 @@ function listSource(disk: Disk, base: string): Listing {
         continue;
       if (++seen > MAX_OBJECTS) refuse('limit-exceeded', `it has more files than the limit of ${MAX_OBJECTS}.`);
       const file = joinPath(folder, name);
-      const real = collecting([], () => disk.resolve(joinPath(base, file)));
+      const resolve = (): string => disk.resolve(joinPath(base, file));
+      const real = type === 'link' ? collecting([], resolve) : resolve();
       if (real === undefined || above.includes(real) || !disk.type(real)) listing.badLinks.push(file);
       else if (disk.isFile(real)) listing.files.push(file);
       else if (disk.isFolder(real) && !disk.isRepository(real)) visit(file, [...above, real]);
@@ -60,7 +65,9 @@ function sharedFiles(disk: Disk, base: string, { files, badLinks }: Listing): st
     const message = `its symlink ${joinPath(base, bad)} does not lead to a file or folder inside it.`;
     refuse('unsafe-path', message, undefined, 'Put the file itself in the source.');
   }
-  const looksLikeObjects = new Set(looseFiles(disk, [base], []).map(({ file }) => file));
+  const diagnostics: Diagnostic[] = [];
+  const looksLikeObjects = new Set(looseFiles(disk, [base], diagnostics).map(({ file }) => file));
+  refuseUnread(diagnostics);
   return files.filter((file) => {
     if (isInSkill(file) || isHidden(file)) return isInSkill(file);
     if (isDataFile(file)) return OBJECT_FOLDER.test(file) || looksLikeObjects.has(joinPath(base, file));
@@ -72,6 +79,7 @@ function sharedFiles(disk: Disk, base: string, { files, badLinks }: Listing): st
 function pointedAt(disk: Disk, base: string, shared: string[]): [string, string][] {
   const read: ReadObjects = { entries: [], diagnostics: [], brokenNames: new Set() };
   for (const file of vendoredObjectFiles({ base, origin: 'project' }, shared)) readObjectFile(disk, file, read);
+  refuseUnread(read.diagnostics);
   return read.entries.flatMap((entry) => {
     const target = isEntryOf(entry, 'Adapter') ? adapterFile(disk, entry) : undefined;
     if (target === undefined) return [];

@@ -2,9 +2,10 @@ import { collecting, finding, type Diagnostic } from '../../diagnostics/diagnost
 import { registryView } from '../../explain/registry-view.js';
 import { policiesInForce } from '../../policy/effective.js';
 import { canSync, declaredSources, locateSource, sourceFindings } from '../../registry/sources.js';
+import { adaptersInUse } from '../../workspace/adapter-sources.js';
 import { readPins } from '../../workspace/pins.js';
 import { isAdmitted, reviewOf } from '../../workspace/trust.js';
-import { applied, idOf, locate, type Entry, type Workspace } from '../../workspace/workspace.js';
+import { idOf, locate, type Entry, type Workspace } from '../../workspace/workspace.js';
 import type { Feature } from '../feature.js';
 
 function checkSources(workspace: Workspace): Diagnostic[] {
@@ -36,7 +37,7 @@ function checkAdmission(workspace: Workspace): Diagnostic[] {
   const granting = policiesInForce(workspace).filter(({ object }) =>
     object.spec.rules?.some(({ effect }) => effect === 'allow'),
   );
-  return [...applied(workspace, 'Adapter'), ...granting]
+  return [...adaptersInUse(workspace, []), ...granting]
     .filter((entry) => !isAdmitted(workspace, entry))
     .map((entry) => withheld(workspace, entry));
 }
