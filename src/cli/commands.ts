@@ -4,6 +4,7 @@ import { policyCommands } from './commands/policy.js';
 import { runsCommands } from './commands/runs.js';
 import { teamsCommands } from './commands/teams.js';
 import { workspaceCommands } from './commands/workspace.js';
+import { completionCommand } from './completion.js';
 
 export const COMMANDS: readonly Command[] = [
   ...workspaceCommands,
@@ -11,4 +12,5 @@ export const COMMANDS: readonly Command[] = [
   ...policyCommands,
   ...runsCommands,
   ...teamsCommands,
+  completionCommand(() => COMMANDS),
 ];
