@@ -10,7 +10,7 @@ import { codesOf, project } from '../support/project.js';
 const meaning = (files) =>
   Object.fromEntries(
     Object.entries<string>(files).map(([file, text]) => {
-      const { fields, body } = /(?:rules|instructions|steering)\//.test(file) ? readMarkdown(file, normalizeText(text)) : { fields: {}, body: normalizeText(text) };
+      const { fields, body } = /(?:rules|instructions|steering)\/(?!odd)/.test(file) ? readMarkdown(file, normalizeText(text)) : { fields: {}, body: normalizeText(text) };
       return [file, { fields, body }];
     }),
   );

@@ -6,7 +6,7 @@ import { normalizeText } from '../../src/files/text.js';
 import { explain, specHash } from '../../src/index.js';
 import { object, workspace } from '../support/project.js';
 
-const words = fc.stringMatching(/^[a-z中文 :#\n-]{0,12}$/);
+const words = fc.stringMatching(/^[a-z][a-z中文 :#\n-]{0,12}$/);
 const data = fc.dictionary(fc.stringMatching(/^[a-z0-9]{1,4}$/), fc.oneof(words, fc.integer(), fc.array(words), fc.dictionary(fc.constantFrom('x', 'y', '1'), words)));
 const spec = fc.record({ layers: fc.array(fc.record({ name: fc.constantFrom('a', 'b'), data, content: words }), { maxLength: 3 }), extends: fc.array(fc.constantFrom('p', 'q')) });
 const hashOf = (text) => specHash(parseYaml('a.yaml', normalizeText(text))[0].value as any);

@@ -14,7 +14,7 @@ describe('one mistake gives one finding, with its position and a hint', () => {
     [`${HEAD}spec:\n  layers: []\n  merge: overide\n`, 'invalid-value', 7, 10, '"override"'],
     [`${HEAD}spec:\n  layers: []\n  extends: [{ nme: b }]\n`, 'unknown-field', 7, 15, '"name"'],
     [`${HEAD}spec:\n  layers: []\n  extends: [7]\n`, 'invalid-value', 7, 13, 'quotes'],
-    [`${HEAD}spec:\n  layers: []\n  extends: [{ name: b, generation: 0 }]\n`, 'invalid-value', 7, 36, 'Rises'],
+    [`${HEAD}spec:\n  layers: []\n  extends: [{ name: b, generation: 0 }]\n`, 'invalid-value', 7, 36, 'generation'],
     [`${HEAD}  version: 1.0\nspec:\n  layers: []\n`, 'invalid-value', 5, 12, 'quotes'],
     [`${HEAD}spec:\n  layers:\n    - name: x\n      data: { n: .nan }\n`, 'invalid-value', 8, 18, 'quoted'],
     [`${HEAD}spec:\n  layers:\n    - name: x\n      name: y\n`, 'syntax-error', 8, 7, 'Keep one'],

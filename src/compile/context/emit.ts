@@ -4,7 +4,7 @@ import type { Host } from '../../hosts/host.js';
 import { isHostPath } from '../../hosts/lookup.js';
 import { layerSources } from '../../profile/layer-source.js';
 import { profilesInForce } from '../../profile/order.js';
-import { groupBy } from '../../standard/json.js';
+import { compareText, groupBy } from '../../standard/json.js';
 import { toChange, type CompileInput, type Emission, type PlannedEntry, type PlannedFile } from '../emission.js';
 import { assemble, followImports, needsInlining } from './assemble.js';
 import { budgetFindings } from './budgets.js';
@@ -50,7 +50,7 @@ function linkNestedTwins(targets: Targets, deliveries: readonly Delivery[]): Map
     nested,
     ({ file }) => `${file.target.addresses[0]!.context!.directory}\0${file.content}`,
   ).values()) {
-    const [kept, ...others] = group.sort((a, b) => isAdopted(b) - isAdopted(a));
+    const [kept, ...others] = group.sort((a, b) => isAdopted(b) - isAdopted(a) || compareText(a.file.path, b.file.path));
     for (const other of others.filter((delivery) => !isAdopted(delivery))) {
       links.set(other, kept);
       kept.readings.push(

@@ -135,7 +135,7 @@ function gatherForFirstFound(targets: Targets, items: readonly Item[]): void {
         (place) => exists(joinPath(directory, place.path)) && !isShadowed(host, place, directory, exists),
       );
       const wanted = here.filter(
-        (item) => item.audience.has(host) && (!item.isPointer || pointsFor(targets, host, item)),
+        (item) => item.audience.has(host) && (item.isPointer ? isInFileOf(targets, host, item) : !wasAdoptedHidden(targets, host, item)),
       );
       if (wanted.every((item) => loaded && targets.at(joinPath(directory, loaded.path))!.items.has(item))) continue;
       for (const item of wanted) targets.put(targets.contextAddress(own.path, directory), item);
@@ -143,8 +143,12 @@ function gatherForFirstFound(targets: Targets, items: readonly Item[]): void {
   }
 }
 
-const pointsFor = (targets: Targets, host: Host, pointer: Item): boolean =>
-  host.context.reads.some((place) => targets.at(place.path)?.items.has(pointer));
+const isInFileOf = (targets: Targets, host: Host, item: Item): boolean =>
+  host.context.reads.some((place) => targets.at(joinPath(item.layer.directory, place.path))?.items.has(item));
+
+/** Limited text that was adopted from a file which the host skips stays as it was. */
+const wasAdoptedHidden = (targets: Targets, host: Host, item: Item): boolean =>
+  item.pins.length > 0 && !!item.blocks[0]!.source.layer.hosts && isInFileOf(targets, host, item);
 
 /** Puts every item in its files, with pointers for the hosts that cannot scope it. */
 export function placeItems(targets: Targets, items: readonly Item[]): void {

@@ -96,7 +96,7 @@ function extendLayer(source: LayerSource, draft: Draft, hosts: readonly Host[]):
 
 /** Adopts context and rule files as Profiles. */
 export function adoptTexts(
-  { workspace, found: all, hosts: found }: ImportInput,
+  { workspace, found: all, hosts: among }: ImportInput,
   files: readonly FoundFile[],
 ): Adoption {
   const { disk, configDocument } = workspace;
@@ -105,7 +105,8 @@ export function adoptTexts(
   const hosts = hostRows(workspace.config.hosts).map((host) => withProjectSettings(disk, host));
   const texts = readTexts(disk, files, all, hosts, adoption.diagnostics);
   adoption.files = texts.map(({ found }) => found.path);
-  for (const { found, importLines } of texts.filter((text) => text.importLines)) {
+  for (const { found, importLines } of texts) {
+    if (importLines === workspace.config.layout?.[disk.resolve(found.path)]?.import) continue;
     adoption.edits.push({
       source: { file: CONFIG_FILE, document: configDocument! },
       path: ['layout', disk.resolve(found.path), 'import'],
@@ -134,7 +135,7 @@ export function adoptTexts(
     const name = names[index]!;
     const layerName = ({ title }: Draft): string =>
       title === undefined ? name : claimName(`${name}-${topicOf(title) ?? toName(title, 'intro')}`, taken);
-    const layers = drafts.map((draft) => toLayer(draft, layerName(draft), hosts, found));
+    const layers = drafts.map((draft) => toLayer(draft, layerName(draft), hosts, among));
     adoption.changes.push(writingProfile(drafts, name, layers));
   }
   return adoption;

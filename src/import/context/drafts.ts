@@ -154,7 +154,7 @@ export function toLayer(draft: Draft, name: string, hosts: readonly Host[], amon
     ...scopeFields(scope),
     directory: found.directory || undefined,
     hosts:
-      personal || limitTo(readers, among) ? HOST_IDS.filter((id) => readers.some((host) => host.id === id)) : undefined,
+      personal || draft.texts.some((text) => text.isHidden) || limitTo(readers, among) ? HOST_IDS.filter((id) => readers.some((host) => host.id === id)) : undefined,
     files,
     extensions: Object.keys(extensions).length > 0 ? extensions : undefined,
     content: draft.content,

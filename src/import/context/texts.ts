@@ -23,6 +23,8 @@ export interface HostText {
   rule?: { place: RulePlace; fields: JsonMap };
   /** The hosts that have it. */
   readers: Host[];
+  /** Each of them finds another file first. */
+  isHidden?: boolean;
   personal: boolean;
   /** Opening lines that only import other host files. They go to the config's layout, not into a layer. */
   importLines?: string;
@@ -93,11 +95,13 @@ function readText(disk: Disk, found: FoundFile, hosts: readonly Host[], exists: 
   const common = { found, personal: found.feature === 'context' && isPersonal(disk, found), imports: [] };
   const place = found.feature === 'rules' ? rulePlaceOf(found.owner, found.path) : undefined;
   if (!place) {
-    const readers = hosts.filter((host) => {
+    const places = hosts.flatMap((host) => {
       const read = contextPlace(host, found.place, found.directory);
-      return read && (common.personal || reliesOn(host, read)) && !isShadowed(host, read, found.directory, exists);
+      return read && (common.personal || reliesOn(host, read)) ? { host, read } : [];
     });
-    return { ...common, body: text, scope: ALWAYS, readers };
+    const loading = places.filter(({ host, read }) => !isShadowed(host, read, found.directory, exists));
+    const isHidden = loading.length === 0;
+    return { ...common, body: text, scope: ALWAYS, readers: (isHidden ? places : loading).map(({ host }) => host), isHidden };
   }
   const dialect = RULE_DIALECTS[place.dialect];
   const { fields, body } = dialect.keys.length > 0 ? readMarkdown(found.path, text) : { fields: {}, body: text };
