@@ -1,5 +1,5 @@
-import { findingsOf } from '../diagnostics/diagnostic.js';
-import type { Outcome } from '../index.js';
+import { finding, findingsOf } from '../diagnostics/diagnostic.js';
+import type { Diagnostic, Outcome } from '../index.js';
 import { version } from '../libraries/version.js';
 import type { Call } from './command.js';
 import { COMMANDS } from './commands.js';
@@ -39,11 +39,20 @@ async function dispatch(parsed: Parsed): Promise<void> {
   if (outcome) call.report(outcome);
 }
 
+function explainFailure(error: unknown): Diagnostic[] {
+  try {
+    return findingsOf(error);
+  } catch {
+    const detail = process.env.HUOBAN_DEBUG ? (error as Error).stack : undefined;
+    return [{ ...finding('internal-error', String(error)), detail }];
+  }
+}
+
 export async function main(argv: string[]): Promise<void> {
   try {
     await dispatch(parseCall(COMMANDS, argv, REPORTER_OPTIONS));
   } catch (error) {
     const json = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined).includes('--json');
-    report({ ok: false, diagnostics: findingsOf(error), result: null }, { values: { json } });
+    report({ ok: false, diagnostics: explainFailure(error), result: null }, { values: { json } });
   }
 }

@@ -6,6 +6,7 @@ import { isWithin, pathProblem, relativePath, WORKSPACE } from '../files/paths.j
 import { findRoot, isFolderPath, realPath, requireRoot } from '../files/root.js';
 import { settledDisk } from '../files/transaction.js';
 import { isKind, KINDS, type Kind } from '../standard/objects.js';
+import { teamDisk } from '../sync/team-disk.js';
 import { isDataFile } from '../workspace/discover.js';
 import { loadLoose, loadWorkspace } from '../workspace/load.js';
 import { idOf, nameOf, type Entry, type Workspace } from '../workspace/workspace.js';
@@ -25,9 +26,12 @@ export function valid(workspace: Workspace): Opened {
   return { workspace, diagnostics };
 }
 
+const diskToRead = (root: string, { personal }: CommonOptions): Disk =>
+  personal === false ? teamDisk(settledDisk(root)) : settledDisk(root);
+
 /** The valid workspace around `cwd`, for reading. To write, load it inside `exclusively`. */
 export const openWorkspace = (options: CommonOptions): Opened =>
-  valid(loadWorkspace(settledDisk(requireRoot(options.cwd))));
+  valid(loadWorkspace(diskToRead(requireRoot(options.cwd), options)));
 
 export interface Named {
   /** Not yet checked. */
@@ -57,7 +61,7 @@ export function loadNamed(options: CommonOptions, names: readonly string[], cont
   const paths = absolute.map((file) => relativePath(root, file));
   if (root !== found) return { workspace: loadLoose(new Disk(root), paths.length > 0 ? paths : ['']), paths };
   const extra = paths.filter((file) => file !== '' && !isWithin(WORKSPACE, file));
-  return { workspace: loadWorkspace(settledDisk(root), extra), paths };
+  return { workspace: loadWorkspace(diskToRead(root, options), extra), paths };
 }
 
 function isInRepositoryBelow(root: string, folder: string): boolean {

@@ -18,6 +18,8 @@ export interface Outcome<Result> {
 export interface CommonOptions {
   /** The folder to start in. The default is the process's. */
   cwd?: string;
+  /** Set to false to read the project without personal Profiles, as teammates have it. Operations that write ignore it. */
+  personal?: boolean;
 }
 
 /** What the body of an operation returns. It is ok unless it has an error or says otherwise. */

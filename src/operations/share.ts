@@ -5,6 +5,7 @@ import { requireRoot } from '../files/root.js';
 import { commit, exclusively } from '../files/transaction.js';
 import { hostRows } from '../hosts/lookup.js';
 import { isAlways } from '../hosts/rules.js';
+import { adapterRivalKey } from '../import/adapters/rivals.js';
 import { hostLimits, layerRivals, type HostLimit } from '../import/limits.js';
 import { layerSources } from '../profile/layer-source.js';
 import { HOST_IDS } from '../standard/envelope.js';
@@ -13,7 +14,7 @@ import { groupBy, unique } from '../standard/json.js';
 import { readOwnership } from '../sync/lock.js';
 import type { SourceEdit } from '../workspace/authoring.js';
 import { loadWorkspace } from '../workspace/load.js';
-import { idOf, isEntryOf, locate, type Entry, type Workspace } from '../workspace/workspace.js';
+import { idOf, isEntryOf, locate, type Workspace } from '../workspace/workspace.js';
 import { afterEdits } from './adopt.js';
 import { requireEntry, valid } from './open.js';
 import { operation, type CommonOptions, type Outcome } from './outcome.js';
@@ -31,8 +32,6 @@ export interface ShareResult {
 }
 
 type Rival = Pick<HostLimit, 'entry' | 'path' | 'layer'> & { hosts: HostLimit['hosts'] | undefined };
-
-const adapterRivalKey = (entry: Entry<'Adapter'>): string => idOf(entry);
 
 const labelOf = ({ entry, layer }: Rival): string =>
   layer && isEntryOf(entry, 'Profile') && entry.object.spec.layers.length > 1

@@ -6,13 +6,13 @@ export const API_VERSION = 'huoban.dev/v1alpha1';
  * Letters, digits, `.`, `_` and `-`, with at most one `owner/` prefix.
  * @pattern ^([A-Za-z0-9\u00c0-\uffff][\w\u00c0-\uffff.-]*\/)?[A-Za-z0-9\u00c0-\uffff][\w\u00c0-\uffff.-]*$
  * @maxLength 253
- * @comment Use letters, digits, `.`, `_` and `-`, with at most one `owner/` prefix.
+ * @TJS-$comment Use letters, digits, `.`, `_` and `-`, with at most one `owner/` prefix.
  */
 export type Name = string;
 
 /**
  * `<dns-name>/<camelCase>`, such as `huoban.dev/designReview`.
- * @comment Write `<dns-name>/<camelCase>`, such as `huoban.dev/designReview`.
+ * @TJS-$comment Write `<dns-name>/<camelCase>`, such as `huoban.dev/designReview`.
  * @pattern ^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*\/[a-z][A-Za-z0-9]*$
  */
 export type Capability = string;
@@ -26,14 +26,14 @@ export type Capabilities = string[];
 
 /**
  * `sha256:` and 64 hex digits.
- * @comment Write `sha256:` and 64 lower-case hex digits.
+ * @TJS-$comment Write `sha256:` and 64 lower-case hex digits.
  * @pattern ^sha256:[0-9a-f]{64}$
  */
 export type Hash = string;
 
 /**
  * A time such as `2026-06-23T12:00:00Z`.
- * @comment Write a time such as `2026-06-23T12:00:00Z`.
+ * @TJS-$comment Write a time such as `2026-06-23T12:00:00Z`.
  * @pattern ^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])(T([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?(Z|[+-]\d{2}:\d{2}))?$
  */
 export type Timestamp = string;

@@ -78,7 +78,10 @@ function wrongValue(errors: ErrorObject[]): [problem: string, hint?: string] | u
     ];
   }
   const limit = error.params.limit as number;
-  const form = ((error.parentSchema?.$comment ?? error.parentSchema?.description) as string | undefined)?.replaceAll('\n', ' ');
+  const form = ((error.parentSchema?.$comment ?? error.parentSchema?.description) as string | undefined)?.replaceAll(
+    '\n',
+    ' ',
+  );
   const problems: Record<string, string> = {
     minimum: `must be at least ${limit}`,
     maximum: `must be at most ${limit}`,

@@ -14,7 +14,12 @@ test.each([
 ])('%j is a wrong call', (args, words) => {
   const empty = project({ '.git/HEAD': '' });
   expect(empty.run(args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(words) });
-  expect(empty.json(...args)).toMatchObject({ status: 2, ok: false, result: null, diagnostics: [{ severity: 'error' }] });
+  expect(empty.json(...args)).toMatchObject({
+    status: 2,
+    ok: false,
+    result: null,
+    diagnostics: [{ severity: 'error' }],
+  });
 });
 
 test('help and the version', () => {
@@ -28,13 +33,19 @@ test('a finding has a code frame, and colour only when it is wanted', () => {
   const team = workspace(['claude'], { '.huoban/profiles/a.md': '---\ntitle: 风格\nhosts: [claud]\n---\n' });
   const { status, stderr } = team.run(['validate']);
   expect(status).toBe(1);
-  expect(stderr).toContain('at .huoban/profiles/a.md:3:9\n  3 | hosts: [claud]\n    |         ^\n  hint: Did you mean "claude"?');
+  expect(stderr).toContain(
+    'at .huoban/profiles/a.md:3:9\n  3 | hosts: [claud]\n    |         ^\n  hint: Did you mean "claude"?',
+  );
   expect(team.run(['validate'], { env: { FORCE_COLOR: '1', NO_COLOR: '' } }).stderr).toContain('\x1b[31m');
   expect(team.run(['validate'], { env: { FORCE_COLOR: '1', NO_COLOR: '1' } }).stderr).toBe(stderr);
 });
 
 test('explain answers for the workspace, a file, a line and a code', () => {
-  const team = workspace(['agents'], { '.huoban/profiles/a.md': '---\ntitle: A\n---\none\ntwo\n', '.huoban/profiles/b.md': 'three\n', 'src/x': '' });
+  const team = workspace(['agents'], {
+    '.huoban/profiles/a.md': '---\ntitle: A\n---\none\ntwo\n',
+    '.huoban/profiles/b.md': 'three\n',
+    'src/x': '',
+  });
   compile(team);
   const explained = (...args) => team.run(['explain', ...args]).stdout;
   expect(explained()).toMatch(/Profile\/a +\.huoban\/profiles\/a\.md[^]*AGENTS\.md/);
@@ -42,7 +53,10 @@ test('explain answers for the workspace, a file, a line and a code', () => {
   expect(explained('AGENTS.md:4')).toContain('.huoban/profiles/a.md:5');
   expect(team.run(['explain', '../AGENTS.md:6'], { cwd: 'src' }).stdout).toContain('.huoban/profiles/b.md:1');
   expect(explained('output-edited')).toContain(CODES['output-edited'].meaning);
-  expect(team.run(['explain', 'output-edit'])).toMatchObject({ status: 1, stderr: expect.stringContaining('"output-edited"') });
+  expect(team.run(['explain', 'output-edit'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('"output-edited"'),
+  });
 
   team.edit('AGENTS.md', 'one', 'zero\none');
   expect(explained('AGENTS.md:3')).toContain('edited by hand');
@@ -50,10 +64,18 @@ test('explain answers for the workspace, a file, a line and a code', () => {
 });
 
 test('explain --host lists files in order, with sources, sizes and what arrives twice', () => {
-  const team = project({ 'AGENTS.md': 'Shared 中文.\n', 'CLAUDE.md': '@AGENTS.md\n', '.github/copilot-instructions.md': 'Copilot.\n' });
+  const team = project({
+    'AGENTS.md': 'Shared 中文.\n',
+    'CLAUDE.md': '@AGENTS.md\n',
+    '.github/copilot-instructions.md': 'Copilot.\n',
+  });
   team.run(['init']);
   const { files, duplicates, losses } = team.json('explain', '--host', 'copilot').result;
-  expect(files.map(({ path, importedBy }) => [path, importedBy])).toEqual([['.github/copilot-instructions.md'], ['AGENTS.md'], ['CLAUDE.md'], ['AGENTS.md', 'CLAUDE.md']].map(([path, by]) => [path, by]));
+  expect(files.map(({ path, importedBy }) => [path, importedBy])).toEqual(
+    [['.github/copilot-instructions.md'], ['AGENTS.md'], ['CLAUDE.md'], ['AGENTS.md', 'CLAUDE.md']].map(
+      ([path, by]) => [path, by],
+    ),
+  );
   expect(files[1]).toMatchObject({ bytes: 15, sources: ['.huoban/profiles/_project-agents.md'] });
   expect(files[1].tokens).toBeGreaterThan(0);
   expect(duplicates).toHaveLength(1);

@@ -20,15 +20,21 @@ test('compile writes once, and then has nothing to do', () => {
   expect(fs.statSync(team.at('.huoban/lock.json')).mtimeMs).toBe(written);
 });
 
-test.each(['CLAUDE.md', 'apps/x/AGENTS.md'])('a hand-written %s that was never adopted is named and untouched', (file) => {
-  const team = started({ [file]: 'Mine.\n', '.huoban/profiles/x.md': '---\ndirectory: apps/x\n---\nNested.\n' });
-  expect(team.json('compile')).toMatchObject({ status: 1, diagnostics: [{ code: 'output-occupied', file, hint: expect.stringContaining('huoban import') }] });
-  expect(team.hostFiles()).toEqual({ [file]: 'Mine.\n' });
+test.each(['CLAUDE.md', 'apps/x/AGENTS.md'])(
+  'a hand-written %s that was never adopted is named and untouched',
+  (file) => {
+    const team = started({ [file]: 'Mine.\n', '.huoban/profiles/x.md': '---\ndirectory: apps/x\n---\nNested.\n' });
+    expect(team.json('compile')).toMatchObject({
+      status: 1,
+      diagnostics: [{ code: 'output-occupied', file, hint: expect.stringContaining('huoban import') }],
+    });
+    expect(team.hostFiles()).toEqual({ [file]: 'Mine.\n' });
 
-  const { result } = compile({ ...team, force: true });
-  expect(team.read(`${result!.backup}/${file}`)).toBe('Mine.\n');
-  expect(compile({ ...team, check: true }).ok).toBe(true);
-});
+    const { result } = compile({ ...team, force: true });
+    expect(team.read(`${result!.backup}/${file}`)).toBe('Mine.\n');
+    expect(compile({ ...team, check: true }).ok).toBe(true);
+  },
+);
 
 test('a hand edit stops compile and is shown', () => {
   const team = started();
@@ -80,27 +86,44 @@ test('a git-ignored output that is merely old after a pull is stale, not edited'
 
 test('--check reports an edited, an unmanaged and a stale file together, and writes nothing', () => {
   const skill = '.huoban/skills/ship/SKILL.md';
-  const team = workspace(['claude', 'cursor'], { [STYLE]: 'Use tabs.\n', [skill]: '---\nname: ship\ndescription: Ships.\n---\nShip.\n' });
+  const team = workspace(['claude', 'cursor'], {
+    [STYLE]: 'Use tabs.\n',
+    [skill]: '---\nname: ship\ndescription: Ships.\n---\nShip.\n',
+  });
   compile(team);
   team.edit('CLAUDE.md', 'tabs', 'spaces').write({ '.cursor/rules/mine.mdc': 'Mine.\n' }).remove(skill);
   const before = team.snapshot(/^$/);
   const { status, diagnostics } = team.json('compile', '--check');
   expect(status).toBe(1);
-  expect(diagnostics.map(({ code, severity }) => `${code} ${severity}`).sort()).toEqual(['output-edited error', 'output-stale error', 'unmanaged-file warning']);
+  expect(diagnostics.map(({ code, severity }) => `${code} ${severity}`).sort()).toEqual([
+    'output-edited error',
+    'output-stale error',
+    'unmanaged-file warning',
+  ]);
   expect(team.snapshot(/^$/)).toEqual(before);
 });
 
 test('host settings in HOME are neither read nor changed', () => {
-  const home = project({ '.claude/CLAUDE.md': 'From home.\n', '.codex/AGENTS.md': 'From home.\n', '.claude/settings.json': '{', 'CLAUDE.md': 'From home.\n' });
+  const home = project({
+    '.claude/CLAUDE.md': 'From home.\n',
+    '.codex/AGENTS.md': 'From home.\n',
+    '.claude/settings.json': '{',
+    'CLAUDE.md': 'From home.\n',
+  });
   const before = home.snapshot();
   const team = project({ 'AGENTS.md': 'Ours.\n' }, home.at('work'));
-  for (const args of [['init', '--hosts', 'claude,codex'], ['compile'], ['import']]) expect(team.run(args, { env: { HOME: home.root, USERPROFILE: home.root } }).status).toBe(0);
+  for (const args of [['init', '--hosts', 'claude,codex'], ['compile'], ['import']])
+    expect(team.run(args, { env: { HOME: home.root, USERPROFILE: home.root } }).status).toBe(0);
   expect(JSON.stringify(team.snapshot(/^$/))).not.toContain('From home');
   expect(home.snapshot(/^work\//)).toEqual(before);
 });
 
 test('the same objects give the same bytes in any directory, locale and time zone', () => {
-  const files = { '.huoban/profiles/Ü.md': 'Ü\n', '.huoban/profiles/Z.md': 'Z\n', '.huoban/profiles/i.md': '---\npaths: [x]\n---\ni\n' };
+  const files = {
+    '.huoban/profiles/Ü.md': 'Ü\n',
+    '.huoban/profiles/Z.md': 'Z\n',
+    '.huoban/profiles/i.md': '---\npaths: [x]\n---\ni\n',
+  };
   const [first, second] = [started(files), started(files)];
   first.run(['compile'], { env: { LC_ALL: 'C', TZ: 'UTC' } });
   second.run(['compile'], { env: { LC_ALL: 'tr_TR.UTF-8', TZ: 'Asia/Shanghai' } });

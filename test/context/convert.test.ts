@@ -7,21 +7,29 @@ import { compile, exportProfile, importFile, init } from '../../src/index.js';
 import { markdown } from '../support/markdown.js';
 import { codesOf, project, workspace } from '../support/project.js';
 
-const layersOf = (text, file = 'AGENTS.md') => (importFile({ ...project({ [file]: text }), file, as: 'Profile' }).result!.objects[0] as any).spec.layers;
+const layersOf = (text, file = 'AGENTS.md') =>
+  (importFile({ ...project({ [file]: text }), file, as: 'Profile' }).result!.objects[0] as any).spec.layers;
 
 test('layers and commands are inferred from English and Chinese headings, and marked for review', () => {
-  const text = '# Shop\n\n## 代码风格\n两个空格。\n## Testing\n\n```sh\n# not a heading\npnpm test\n```\n\nMascots\n-------\n\n## 测试\n';
+  const text =
+    '# Shop\n\n## 代码风格\n两个空格。\n## Testing\n\n```sh\n# not a heading\npnpm test\n```\n\nMascots\n-------\n\n## 测试\n';
   const { status, stdout } = project({ 'AGENTS.md': text }).run(['import', 'AGENTS.md', '--as', 'profile']);
   const profile = parse(stdout);
   expect(status).toBe(0);
   expect(profile.spec.layers.map(({ name }) => name)).toEqual(['context', 'style', 'testing', 'mascots', 'testing-2']);
   expect(profile.spec.layers[2].data).toEqual({ testCommand: 'pnpm test' });
   expect(profile.spec.layers.map(({ content }) => content).join('')).toBe(text);
-  expect(profile.status.conditions[1]).toMatchObject({ type: 'ImportNeedsReview', status: 'True', message: expect.stringContaining('mascots') });
+  expect(profile.status.conditions[1]).toMatchObject({
+    type: 'ImportNeedsReview',
+    status: 'True',
+    message: expect.stringContaining('mascots'),
+  });
 });
 
 test('a rule file keeps its scope', () => {
-  expect(layersOf('---\nglobs: *.ts\npriority: 1\n---\n# A\n', 'ts.mdc')).toEqual([{ name: 'ts', paths: ['*.ts'], extensions: { cursor: { priority: 1 } }, content: '# A\n' }]);
+  expect(layersOf('---\nglobs: *.ts\npriority: 1\n---\n# A\n', 'ts.mdc')).toEqual([
+    { name: 'ts', paths: ['*.ts'], extensions: { cursor: { priority: 1 } }, content: '# A\n' },
+  ]);
 });
 
 test('imported layers stay clear of those in the workspace, and the file names a schema that is there', () => {
@@ -38,12 +46,19 @@ test('export does not replace a file with other text unless forced, and then kee
   const loose = project({ 'a.md': '---\npaths: [src/**]\ntitle: Source\n---\nText.\n', 'AGENTS.md': 'Mine.\n' });
   expect(codesOf(loose.json('export', 'a.md', '--to', 'AGENTS.md'))).toEqual(['output-occupied']);
   loose.run(['export', 'a.md', '--to', 'AGENTS.md', '--force']);
-  expect(loose.hostFiles()).toMatchObject({ 'AGENTS.md': '## Source\n\n_The following applies to `src/**`._\n\nText.\n', 'AGENTS.md.bak': 'Mine.\n' });
+  expect(loose.hostFiles()).toMatchObject({
+    'AGENTS.md': '## Source\n\n_The following applies to `src/**`._\n\nText.\n',
+    'AGENTS.md.bak': 'Mine.\n',
+  });
 });
 
 test('a megabyte of lists or of headings imports whole', () => {
   for (const text of [`# A\n\n${'- *a* [b\n  - c\n'.repeat(65_000)}\n## Testing\n`, '# h\n'.repeat(250_000)]) {
-    expect(layersOf(text).map(({ content }) => content).join('')).toBe(text);
+    expect(
+      layersOf(text)
+        .map(({ content }) => content)
+        .join(''),
+    ).toBe(text);
   }
 });
 

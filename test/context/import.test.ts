@@ -37,9 +37,17 @@ function compiled(hosts = ['agents', 'claude'], files: object = { [SOURCE]: TEAM
 }
 
 test('an edit goes back to its layer, with the comments kept, and reaches the other hosts', () => {
-  const team = compiled().edit('CLAUDE.md', 'Use tabs.', 'Use spaces.\n\n  Two of them: 两个。').edit('CLAUDE.md', 'Then push.', 'Then rest.');
-  expect(importEdits(team).result).toMatchObject({ carriedBack: ['CLAUDE.md'], written: [SOURCE], pending: ['AGENTS.md'] });
-  expect(team.read(SOURCE)).toBe(TEAM.replace('Use tabs.', 'Use spaces.\n\n          Two of them: 两个。').replace('push', 'rest'));
+  const team = compiled()
+    .edit('CLAUDE.md', 'Use tabs.', 'Use spaces.\n\n  Two of them: 两个。')
+    .edit('CLAUDE.md', 'Then push.', 'Then rest.');
+  expect(importEdits(team).result).toMatchObject({
+    carriedBack: ['CLAUDE.md'],
+    written: [SOURCE],
+    pending: ['AGENTS.md'],
+  });
+  expect(team.read(SOURCE)).toBe(
+    TEAM.replace('Use tabs.', 'Use spaces.\n\n          Two of them: 两个。').replace('push', 'rest'),
+  );
   expect(compile(team).ok).toBe(true);
   expect(team.read('AGENTS.md')).toBe(team.read('CLAUDE.md'));
 });
@@ -60,7 +68,10 @@ test.each([
 
 describe('two sides', () => {
   test('that change different lines are merged', () => {
-    const team = compiled().edit('AGENTS.md', 'tabs', 'spaces').edit('CLAUDE.md', 'well', 'plainly').edit(SOURCE, 'Then push', 'Then rest');
+    const team = compiled()
+      .edit('AGENTS.md', 'tabs', 'spaces')
+      .edit('CLAUDE.md', 'well', 'plainly')
+      .edit(SOURCE, 'Then push', 'Then rest');
     expect(importEdits(team).ok && compile(team).ok).toBe(true);
     expect(team.read(SOURCE)).toBe(TEAM.replace('tabs', 'spaces').replace('well', 'plainly').replace('push', 'rest'));
   });
@@ -68,7 +79,13 @@ describe('two sides', () => {
   test.each(['CLAUDE.md', SOURCE])('that disagree change nothing: AGENTS.md and %s', (other) => {
     const team = compiled().edit('AGENTS.md', 'tabs', 'spaces').edit(other, 'tabs', 'nothing');
     const before = team.snapshot(/^$/);
-    expect(importEdits(team).diagnostics).toMatchObject([{ code: 'import-conflict', message: expect.stringContaining(SOURCE), detail: expect.stringMatching(/spaces[^]*nothing|nothing[^]*spaces/) }]);
+    expect(importEdits(team).diagnostics).toMatchObject([
+      {
+        code: 'import-conflict',
+        message: expect.stringContaining(SOURCE),
+        detail: expect.stringMatching(/spaces[^]*nothing|nothing[^]*spaces/),
+      },
+    ]);
     expect(team.snapshot(/^$/)).toEqual(before);
   });
 
@@ -81,7 +98,11 @@ describe('two sides', () => {
 });
 
 test('compile, import, compile, import changes nothing after the first', () => {
-  const files = { [SOURCE]: TEAM, '.huoban/profiles/py.md': '---\npaths: ["*.py"]\n---\nPython.\n', '.huoban/profiles/api.md': '---\ndirectory: api\n---\nAPI.\n' };
+  const files = {
+    [SOURCE]: TEAM,
+    '.huoban/profiles/py.md': '---\npaths: ["*.py"]\n---\nPython.\n',
+    '.huoban/profiles/api.md': '---\ndirectory: api\n---\nAPI.\n',
+  };
   const team = compiled(['claude', 'codex', 'gemini', 'copilot', 'cursor', 'opencode'], files);
   const first = team.snapshot();
   for (const command of ['import', 'compile', 'import']) expect(team.run([command]).status).toBe(0);
@@ -96,14 +117,19 @@ test('with the lock lost, import does not double the text', () => {
 });
 
 test('a source keeps its line endings, and a stated generation rises', () => {
-  const text = object('Profile', 'a', { layers: [{ name: 'a', content: 'One.\n' }] }, { generation: 1 }).replaceAll('\n', '\r\n');
+  const text = object('Profile', 'a', { layers: [{ name: 'a', content: 'One.\n' }] }, { generation: 1 }).replaceAll(
+    '\n',
+    '\r\n',
+  );
   const team = compiled(['agents'], { [SOURCE]: text }).edit('AGENTS.md', 'One', 'Two');
   importEdits(team);
   expect(team.read(SOURCE)).toBe(text.replace('One', 'Two').replace('generation: 1', 'generation: 2'));
 });
 
 test("an edit of a rule's front matter changes the layer's scope", () => {
-  const team = compiled(['claude', 'cursor'], { '.huoban/profiles/py.md': '---\n# Mine.\npaths: ["**/*.py"]\n---\nPython.\n' });
+  const team = compiled(['claude', 'cursor'], {
+    '.huoban/profiles/py.md': '---\n# Mine.\npaths: ["**/*.py"]\n---\nPython.\n',
+  });
   team.edit('.cursor/rules/py.mdc', '**/*.py', 'src/**,lib/**\npriority: 1');
   expect(importEdits(team).result!.pending).toEqual(['.claude/rules/py.md', 'AGENTS.md'].filter(team.exists));
   compile(team);
@@ -112,7 +138,10 @@ test("an edit of a rule's front matter changes the layer's scope", () => {
 });
 
 test('text added below the pointers goes to the layer above them', () => {
-  const team = compiled(['codex'], { '.huoban/profiles/a.md': 'Rule.\n', '.huoban/profiles/py.md': '---\npaths: ["*.py"]\n---\nPython.\n' });
+  const team = compiled(['codex'], {
+    '.huoban/profiles/a.md': 'Rule.\n',
+    '.huoban/profiles/py.md': '---\npaths: ["*.py"]\n---\nPython.\n',
+  });
   team.write({ 'AGENTS.md': `${team.read('AGENTS.md')}\nAdded.\n` });
   importEdits(team);
   expect(team.read('.huoban/profiles/a.md')).toBe('Rule.\n\nAdded.\n');
@@ -127,8 +156,15 @@ test('new files are adopted, a copy of a stored text is not stored again, and an
   });
   expect(importEdits(team).result!.written).toEqual(['.huoban/profiles/_project.md', '.huoban/profiles/py.md']);
   expect(compile(team)).toMatchObject({ ok: true, diagnostics: [] });
-  expect(Object.keys(team.hostFiles()).filter((file) => file.startsWith('.cursor'))).toEqual(['.cursor/rules/snake.mdc']);
-  expect(Object.values(team.hostFiles()).join('').match(/Mine|Ours/g)!.sort()).toEqual(['Mine', 'Ours', 'Ours']);
+  expect(Object.keys(team.hostFiles()).filter((file) => file.startsWith('.cursor'))).toEqual([
+    '.cursor/rules/snake.mdc',
+  ]);
+  expect(
+    Object.values(team.hostFiles())
+      .join('')
+      .match(/Mine|Ours/g)!
+      .sort(),
+  ).toEqual(['Mine', 'Ours', 'Ours']);
 });
 
 test.each([
@@ -145,11 +181,21 @@ test.each([
 });
 
 test('any edit of literal text comes back from compile, blank lines aside', () => {
-  const change = fc.record({ at: fc.nat(), drop: fc.nat(3), add: fc.array(fc.constantFrom('', 'new', '# New', '  - 新', 'a: b', '---', 'one'), { maxLength: 3 }) });
+  const change = fc.record({
+    at: fc.nat(),
+    drop: fc.nat(3),
+    add: fc.array(fc.constantFrom('', 'new', '# New', '  - 新', 'a: b', '---', 'one'), { maxLength: 3 }),
+  });
   fc.assert(
     fc.property(fc.array(change, { minLength: 1, maxLength: 3 }), (changes) => {
-      const layers = [{ name: 'b', content: 'three' }, { name: 'c', content: '# C\n\nfour\nfive\n' }];
-      const team = compiled(['agents', 'claude'], { '.huoban/profiles/a.md': 'one\n\ntwo\n', '.huoban/profiles/b.yaml': object('Profile', 'b', { layers }) });
+      const layers = [
+        { name: 'b', content: 'three' },
+        { name: 'c', content: '# C\n\nfour\nfive\n' },
+      ];
+      const team = compiled(['agents', 'claude'], {
+        '.huoban/profiles/a.md': 'one\n\ntwo\n',
+        '.huoban/profiles/b.yaml': object('Profile', 'b', { layers }),
+      });
       const lines = team.read('AGENTS.md').split('\n');
       for (const { at, drop, add } of changes) lines.splice(at % (lines.length + 1), drop, ...add);
       team.write({ 'AGENTS.md': lines.join('\n') });

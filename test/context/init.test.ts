@@ -10,7 +10,9 @@ import { codesOf, project } from '../support/project.js';
 const meaning = (files) =>
   Object.fromEntries(
     Object.entries<string>(files).map(([file, text]) => {
-      const { fields, body } = /(?:rules|instructions|steering)\/(?!odd)/.test(file) ? readMarkdown(file, normalizeText(text)) : { fields: {}, body: normalizeText(text) };
+      const { fields, body } = /(?:rules|instructions|steering)\/(?!odd)/.test(file)
+        ? readMarkdown(file, normalizeText(text))
+        : { fields: {}, body: normalizeText(text) };
       return [file, { fields, body }];
     }),
   );
@@ -35,7 +37,10 @@ test('an empty project starts with agents and claude, and a second init changes 
   expect(team.json('init')).toMatchObject({ status: 0, result: { hosts: ['agents', 'claude'] } });
   const before = team.snapshot();
   expect(team.json('init')).toMatchObject({ status: 0, diagnostics: [{ code: 'already-initialised' }] });
-  expect(team.run(['init', '--hosts', 'cursr'])).toMatchObject({ status: 2, stderr: expect.stringContaining('"cursor"') });
+  expect(team.run(['init', '--hosts', 'cursr'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('"cursor"'),
+  });
   expect(team.snapshot()).toEqual(before);
 });
 
@@ -76,16 +81,24 @@ test('text below an import of AGENTS.md stays with Claude, and new shared text i
 
 test('sections that several files share are stored once, and the rest are limited', () => {
   const shared = '## 测试\n\n运行 `npm test`。\n';
-  const team = adopted({ 'AGENTS.md': `# A\n\n${shared}\n## Style\n\nTabs.\n`, 'CLAUDE.md': `# A\n\n## Style\n\nSpaces.\n\n${shared}` });
+  const team = adopted({
+    'AGENTS.md': `# A\n\n${shared}\n## Style\n\nTabs.\n`,
+    'CLAUDE.md': `# A\n\n## Style\n\nSpaces.\n\n${shared}`,
+  });
   const layers = team.layers('project');
-  expect(layers.filter(({ content }) => content === shared)).toEqual([expect.not.objectContaining({ hosts: expect.anything() })]);
+  expect(layers.filter(({ content }) => content === shared)).toEqual([
+    expect.not.objectContaining({ hosts: expect.anything() }),
+  ]);
   expect(layers.find(({ content }) => content.includes('Spaces')).hosts).toEqual(['claude']);
   expect(team.read('.huoban/profiles/_project.yaml')).toMatch(/^\$schema: \.\.\/schemas\/object\.schema\.json\n/);
 });
 
 test('a host named without files gets what has no limit', () => {
   const team = project({ 'AGENTS.md': 'Shared.\n', '.cursor/rules/a.mdc': 'Cursor.\n', '.roo/rules/a.md': 'Roo.\n' });
-  expect(init({ ...team, hosts: ['codex', 'cursor', 'gemini'] }).result).toMatchObject({ adopted: ['.cursor/rules/a.mdc', 'AGENTS.md'], pending: ['GEMINI.md'] });
+  expect(init({ ...team, hosts: ['codex', 'cursor', 'gemini'] }).result).toMatchObject({
+    adopted: ['.cursor/rules/a.mdc', 'AGENTS.md'],
+    pending: ['GEMINI.md'],
+  });
   compile(team);
   expect(team.read('GEMINI.md')).toBe('Shared.\n');
 });
@@ -93,7 +106,11 @@ test('a host named without files gets what has no limit', () => {
 describe('rules', () => {
   test.each([
     ['.cursor/rules/a.mdc', 'description:\nglobs:\nalwaysApply: true', {}],
-    ['.cursor/rules/a.mdc', 'description: Use when: editing tests', { load: 'onDemand', description: 'Use when: editing tests' }],
+    [
+      '.cursor/rules/a.mdc',
+      'description: Use when: editing tests',
+      { load: 'onDemand', description: 'Use when: editing tests' },
+    ],
     ['.cursor/rules/a.mdc', 'globs: *.ts,*.{tsx,jsx}\npriority: 3', { paths: ['*.ts', '*.{tsx,jsx}'] }],
     ['.claude/rules/a.md', 'paths: **/*.ts', { paths: ['**/*.ts'] }],
     ['.github/instructions/a.instructions.md', 'applyTo: "src/**, test/**"', { paths: ['src/**', 'test/**'] }],
@@ -116,13 +133,19 @@ describe('rules', () => {
   test('`globs` in a Claude rule is kept as Claude treats it, with a warning and the fix', () => {
     const team = adopted({ '.claude/rules/a.md': '---\nglobs: "*.ts"\n---\nBody.\n' });
     expect(team.layers('a')[0].paths).toBeUndefined();
-    expect(team.outcome.diagnostics).toMatchObject([{ code: 'adoption-note', hint: expect.stringContaining('`paths`') }]);
+    expect(team.outcome.diagnostics).toMatchObject([
+      { code: 'adoption-note', hint: expect.stringContaining('`paths`') },
+    ]);
   });
 
   test("a file's own spelling gives way when the layer's scope changes, and its other keys stay", () => {
     const team = adopted({ '.cursor/rules/a.mdc': '---\nglobs: ["*.ts"]\npriority: 3\n---\nBody.\n' });
     compile(team.edit('.huoban/profiles/a.md', 'paths:\n  - "*.ts"', 'paths: [src/**]'));
-    expect(readMarkdown('', team.read('.cursor/rules/a.mdc')).fields).toEqual({ globs: 'src/**', alwaysApply: false, priority: 3 });
+    expect(readMarkdown('', team.read('.cursor/rules/a.mdc')).fields).toEqual({
+      globs: 'src/**',
+      alwaysApply: false,
+      priority: 3,
+    });
   });
 });
 
@@ -156,9 +179,41 @@ test.skipIf(process.platform === 'win32')('letter case and modes come back', () 
   expect(codesOf(team.outcome)).toEqual(['adoption-note']);
 });
 
-const CONTEXT_FILES = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md', '.claude/CLAUDE.md', '.github/copilot-instructions.md', '.cursorrules', '.rules', 'AGENTS.override.md', 'QWEN.md', '.junie/guidelines.md', 'a b/AGENTS.md', 'a b/CLAUDE.md', 'a b/中/GEMINI.md'];
-const RULE_FILES = ['.claude/rules/a.md', '.claude/rules/x/a.md', '.cursor/rules/a.mdc', '.cursor/rules/B.mdc', '.github/instructions/a.instructions.md', '.windsurf/rules/a.md', '.devin/rules/a.md', '.kiro/steering/a.md', '.roo/rules/a.md', '.clinerules/a.md'];
-const HEADERS = ['', '---\n---\n', '---\npaths: "*.ts"\nglobs: *.ts\napplyTo: "*.ts"\n---\n', '---\ndescription: A: b\nalwaysApply: true\n---\n\n', '---\ndescription: D\ntrigger: manual\n---\n', '---\napplyTo: "**"\nextra: [1]\n---\n'];
+const CONTEXT_FILES = [
+  'AGENTS.md',
+  'CLAUDE.md',
+  'GEMINI.md',
+  '.claude/CLAUDE.md',
+  '.github/copilot-instructions.md',
+  '.cursorrules',
+  '.rules',
+  'AGENTS.override.md',
+  'QWEN.md',
+  '.junie/guidelines.md',
+  'a b/AGENTS.md',
+  'a b/CLAUDE.md',
+  'a b/中/GEMINI.md',
+];
+const RULE_FILES = [
+  '.claude/rules/a.md',
+  '.claude/rules/x/a.md',
+  '.cursor/rules/a.mdc',
+  '.cursor/rules/B.mdc',
+  '.github/instructions/a.instructions.md',
+  '.windsurf/rules/a.md',
+  '.devin/rules/a.md',
+  '.kiro/steering/a.md',
+  '.roo/rules/a.md',
+  '.clinerules/a.md',
+];
+const HEADERS = [
+  '',
+  '---\n---\n',
+  '---\npaths: "*.ts"\nglobs: *.ts\napplyTo: "*.ts"\n---\n',
+  '---\ndescription: A: b\nalwaysApply: true\n---\n\n',
+  '---\ndescription: D\ntrigger: manual\n---\n',
+  '---\napplyTo: "**"\nextra: [1]\n---\n',
+];
 
 const hostFiles = fc.array(markdown, { minLength: 3, maxLength: 3 }).chain((texts) => {
   const pieces = [...texts, '# One\n\nfirst\n', '## Two\n\nsecond\n', '@AGENTS.md\n', '@CLAUDE.md\n'];
@@ -175,7 +230,8 @@ test('any mix of host files adopts with a zero diff, and sharing it loses no tex
       expect(team.outcome.result!.adopted).toEqual(Object.keys(files).sort());
       expect(share(team).ok && compile(team).ok).toBe(true);
       const kept = Object.values(team.hostFiles()).join('\n');
-      for (const { body } of Object.values(meaning(files))) for (const line of body.split('\n').filter((each) => !each.includes('@'))) expect(kept).toContain(line.trim());
+      for (const { body } of Object.values(meaning(files)))
+        for (const line of body.split('\n').filter((each) => !each.includes('@'))) expect(kept).toContain(line.trim());
     }),
     { seed: Number(process.env.SEED ?? 5), numRuns: Number(process.env.RUNS ?? 60) },
   );

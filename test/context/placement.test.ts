@@ -8,8 +8,12 @@ function compiled(hosts, profiles, others = {}) {
   const files = Object.entries(profiles).map(([name, text]) => [`.huoban/profiles/${name}.md`, text]);
   const team = workspace(hosts, { ...Object.fromEntries(files), ...others });
   const outcome = compile(team);
-  const holding = (text) => Object.entries(team.hostFiles()).flatMap(([file, content]) => (content.includes(text) ? file : []));
-  const loads = (host, path?) => (explain({ ...team, host, path }).result as any).files.filter(({ when, sameAs }) => when !== 'maybe' && !sameAs).map((file) => file.path);
+  const holding = (text) =>
+    Object.entries(team.hostFiles()).flatMap(([file, content]) => (content.includes(text) ? file : []));
+  const loads = (host, path?) =>
+    (explain({ ...team, host, path }).result as any).files
+      .filter(({ when, sameAs }) => when !== 'maybe' && !sameAs)
+      .map((file) => file.path);
   return { ...team, outcome, holding, loads };
 }
 
@@ -21,7 +25,10 @@ test.each(HOST_IDS)('%s alone gets shared, nested, scoped and on-demand text, wi
     release: '---\nload: onDemand\ndescription: Cutting a release\n---\nDEMAND\n',
   });
   expect(team.outcome).toMatchObject({ ok: true, diagnostics: [] });
-  const atStart = (explain({ ...team, host }).result as any).files.filter(({ when }) => when === 'start').map(({ path }) => team.read(path)).join('');
+  const atStart = (explain({ ...team, host }).result as any).files
+    .filter(({ when }) => when === 'start')
+    .map(({ path }) => team.read(path))
+    .join('');
   expect(atStart.match(/SHARED|NESTED|SCOPED|DEMAND/g)).toEqual(['SHARED']);
   for (const text of ['NESTED', 'SCOPED', 'DEMAND']) expect(team.holding(text)).toHaveLength(1);
 });
@@ -42,7 +49,9 @@ test('a scoped layer is native for Cursor and Copilot, and one line for Codex', 
 });
 
 test('globs are spelled for each dialect, and an exclusion that a host lacks is a loss', () => {
-  const team = compiled(['claude', 'cursor'], { web: '---\npaths: ["*.{ts,tsx}", "./docs/", "!docs/old/**"]\n---\nText\n' });
+  const team = compiled(['claude', 'cursor'], {
+    web: '---\npaths: ["*.{ts,tsx}", "./docs/", "!docs/old/**"]\n---\nText\n',
+  });
   expect(team.read('.cursor/rules/web.mdc')).toContain('globs: **/*.ts,**/*.tsx,docs/**\n');
   expect(team.read('.claude/rules/web.md')).toContain('  - "*.{ts,tsx}"\n  - docs/\n  - "!docs/old/**"\n');
   expect(team.outcome.diagnostics).toMatchObject([{ code: 'loss-unsupported', host: 'cursor', object: 'Profile/web' }]);
@@ -69,12 +78,22 @@ describe('text limited to one of six hosts goes in the narrowest file that it re
     const team = compiled(SIX, { all: 'SHARED\n', only: `---\nhosts: [${host}]\n---\nONLY\n` });
     expect(team.outcome.diagnostics).toEqual([]);
     expect(team.holding('ONLY')).toEqual([file]);
-    expect(team.loads(host).map(team.read).join('').match(/SHARED|ONLY/g)!.sort()).toEqual(['ONLY', 'SHARED']);
+    expect(
+      team
+        .loads(host)
+        .map(team.read)
+        .join('')
+        .match(/SHARED|ONLY/g)!
+        .sort(),
+    ).toEqual(['ONLY', 'SHARED']);
   });
 
   test('and where there is none, the extra reader and the duplicate are losses', () => {
     const { outcome } = compiled(SIX, { all: 'SHARED\n', only: '---\nhosts: [gemini]\n---\nONLY\n' });
-    expect(outcome.diagnostics.map(({ code, host }) => `${code} ${host}`)).toEqual(['loss-duplicate copilot', 'loss-extra-reader copilot']);
+    expect(outcome.diagnostics.map(({ code, host }) => `${code} ${host}`)).toEqual([
+      'loss-duplicate copilot',
+      'loss-extra-reader copilot',
+    ]);
   });
 });
 
@@ -85,14 +104,22 @@ test("Zed, which reads only the first file it finds, keeps the shared text when 
 
 test('nested twins are symlinks where Copilot would load each, or copies and a loss', () => {
   const nested = { api: '---\ndirectory: api\n---\nNESTED\n' };
-  expect(compiled(SIX, nested).hostFiles()).toEqual({ 'api/CLAUDE.md': '-> AGENTS.md', 'api/AGENTS.md': 'NESTED\n', 'api/GEMINI.md': '-> AGENTS.md' });
+  expect(compiled(SIX, nested).hostFiles()).toEqual({
+    'api/CLAUDE.md': '-> AGENTS.md',
+    'api/AGENTS.md': 'NESTED\n',
+    'api/GEMINI.md': '-> AGENTS.md',
+  });
   const copies = compiled(SIX, nested, { '.huoban/config.yaml': `hosts: [${SIX.join()}]\nsymlinks: false\n` });
   expect(copies.holding('NESTED')).toHaveLength(3);
   expect(codesOf(copies.outcome)).toEqual(['loss-duplicate']);
 });
 
 test('Gemini gets no copy when its settings already list AGENTS.md', () => {
-  const team = compiled(['codex', 'gemini'], { all: 'SHARED\n' }, { '.gemini/settings.json': '{"context":{"fileName":["AGENTS.md"]}}' });
+  const team = compiled(
+    ['codex', 'gemini'],
+    { all: 'SHARED\n' },
+    { '.gemini/settings.json': '{"context":{"fileName":["AGENTS.md"]}}' },
+  );
   expect(team.holding('SHARED')).toEqual(['AGENTS.md']);
 });
 
@@ -104,8 +131,13 @@ describe('@ mentions', () => {
     const team = compiled(['claude', 'codex', 'gemini'], text, docs);
     expect(team.read('CLAUDE.md')).toBe(text.all);
     expect(team.read('AGENTS.md')).toBe(`${text.all}\nSTYLE\n`);
-    expect(team.outcome.diagnostics).toMatchObject([{ code: 'mangled-mention', message: expect.stringContaining('gemini replaces @scope/pkg.'), line: 1 }]);
-    expect(explain({ ...team, subject: 'AGENTS.md:5' }).result!.source).toMatchObject({ file: 'docs/style.md', line: 1 });
+    expect(team.outcome.diagnostics).toMatchObject([
+      { code: 'mangled-mention', message: expect.stringContaining('gemini replaces @scope/pkg.'), line: 1 },
+    ]);
+    expect(explain({ ...team, subject: 'AGENTS.md:5' }).result!.source).toMatchObject({
+      file: 'docs/style.md',
+      line: 1,
+    });
   });
 
   test('a host that follows imports does not get the included text twice', () => {
@@ -115,15 +147,29 @@ describe('@ mentions', () => {
   });
 
   test('secret, git-ignored and outside files are never copied in', () => {
-    const files = { '.env': 'KEY=LEAK', 'notes.md': 'LEAK', '.gitignore': 'notes.md\n', 'settings.json': '{"token": "LEAK-12345"}', '.huoban/local/profiles/me.md': '---\nhosts: [claude]\n---\nLEAK' };
-    const team = compiled(['codex'], { all: 'See @.env @notes.md @settings.json @.huoban/local/profiles/me.md @../x.md\n' }, files);
+    const files = {
+      '.env': 'KEY=LEAK',
+      'notes.md': 'LEAK',
+      '.gitignore': 'notes.md\n',
+      'settings.json': '{"token": "LEAK-12345"}',
+      '.huoban/local/profiles/me.md': '---\nhosts: [claude]\n---\nLEAK',
+    };
+    const team = compiled(
+      ['codex'],
+      { all: 'See @.env @notes.md @settings.json @.huoban/local/profiles/me.md @../x.md\n' },
+      files,
+    );
     expect(team.read('AGENTS.md')).not.toContain('LEAK');
     expect(codesOf(team.outcome)).toEqual(['loss-unsupported']);
   });
 });
 
 test('what Codex would cut is named', () => {
-  const team = compiled(['codex'], { a: 'line\n'.repeat(6000), b: 'more\n'.repeat(1000), deep: '---\ndirectory: api\n---\nNESTED\n' });
+  const team = compiled(['codex'], {
+    a: 'line\n'.repeat(6000),
+    b: 'more\n'.repeat(1000),
+    deep: '---\ndirectory: api\n---\nNESTED\n',
+  });
   expect(team.outcome.diagnostics.map(({ message }) => message)).toEqual([
     expect.stringMatching(/cuts AGENTS\.md at line 6555 and loses 2233 bytes of Profile\/b\.$/),
     expect.stringMatching(/skips api\/AGENTS\.md .*Profile\/deep/),
@@ -132,9 +178,13 @@ test('what Codex would cut is named', () => {
 
 test('a budget counts what the host loads at the start', () => {
   const profiles = { all: 'word '.repeat(100), python: `---\npaths: [x]\n---\n${'word '.repeat(1000)}` };
-  const withBudget = (budget) => compiled([], profiles, { '.huoban/config.yaml': `hosts: [claude]\nbudgets: ${budget}\n` }).outcome;
+  const withBudget = (budget) =>
+    compiled([], profiles, { '.huoban/config.yaml': `hosts: [claude]\nbudgets: ${budget}\n` }).outcome;
   expect(withBudget('{claude: 600}').ok).toBe(true);
-  expect(withBudget('{default: {tokens: 50}}')).toMatchObject({ ok: false, diagnostics: [{ code: 'budget-exceeded', line: 2 }] });
+  expect(withBudget('{default: {tokens: 50}}')).toMatchObject({
+    ok: false,
+    diagnostics: [{ code: 'budget-exceeded', line: 2 }],
+  });
 });
 
 describe('personal Profiles', () => {
@@ -155,6 +205,8 @@ describe('personal Profiles', () => {
     const team = compiled(['claude'], {}, personal);
     team.git('init');
     team.git('add', '-f', 'CLAUDE.local.md');
-    expect(codesOf(compile(team.edit('.huoban/local/profiles/me.md', 'PERSONAL', 'NEWER')))).toEqual(['output-occupied']);
+    expect(codesOf(compile(team.edit('.huoban/local/profiles/me.md', 'PERSONAL', 'NEWER')))).toEqual([
+      'output-occupied',
+    ]);
   });
 });

@@ -61,7 +61,13 @@ export function project(files = {}, root = scratch()) {
     run(args: string[], options: { cwd?: string; env?: object; input?: string } = {}) {
       const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], {
         cwd: at(options.cwd ?? ''),
-        env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, FORCE_COLOR: undefined, ...options.env },
+        env: {
+          ...process.env,
+          HUOBAN_DEBUG: '1',
+          NODE_EXTRA_CA_CERTS: undefined,
+          FORCE_COLOR: undefined,
+          ...options.env,
+        },
         input: options.input,
         encoding: 'utf8',
         maxBuffer: 2 ** 28,

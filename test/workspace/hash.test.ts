@@ -7,15 +7,24 @@ import { explain, specHash } from '../../src/index.js';
 import { object, workspace } from '../support/project.js';
 
 const words = fc.stringMatching(/^[a-z][a-z中文 :#\n-]{0,12}$/);
-const data = fc.dictionary(fc.stringMatching(/^[a-z0-9]{1,4}$/), fc.oneof(words, fc.integer(), fc.array(words), fc.dictionary(fc.constantFrom('x', 'y', '1'), words)));
-const spec = fc.record({ layers: fc.array(fc.record({ name: fc.constantFrom('a', 'b'), data, content: words }), { maxLength: 3 }), extends: fc.array(fc.constantFrom('p', 'q')) });
+const data = fc.dictionary(
+  fc.stringMatching(/^[a-z0-9]{1,4}$/),
+  fc.oneof(words, fc.integer(), fc.array(words), fc.dictionary(fc.constantFrom('x', 'y', '1'), words)),
+);
+const spec = fc.record({
+  layers: fc.array(fc.record({ name: fc.constantFrom('a', 'b'), data, content: words }), { maxLength: 3 }),
+  extends: fc.array(fc.constantFrom('p', 'q')),
+});
 const hashOf = (text) => specHash(parseYaml('a.yaml', normalizeText(text))[0].value as any);
 
 test('key order, comments, quoting, reference spelling and line endings never change a hash', () => {
   fc.assert(
     fc.property(spec, fc.infiniteStream(fc.boolean()), (value, coins) => {
       const flip = () => coins.next().value;
-      const respelled = new Document({ spec: { ...value, extends: value.extends.map((name) => (flip() ? { name } : name)) }, kind: 'Profile' });
+      const respelled = new Document({
+        spec: { ...value, extends: value.extends.map((name) => (flip() ? { name } : name)) },
+        kind: 'Profile',
+      });
       visit(respelled, (key, node) => {
         if (isMap(node) && flip()) node.items.reverse();
         if (isScalar(node) && key === 'key' && flip()) node.commentBefore = ' a comment';
@@ -30,8 +39,13 @@ test('key order, comments, quoting, reference spelling and line endings never ch
 });
 
 test('a Markdown Profile means the same as the YAML that it stands for', () => {
-  const effective = (file, text) => explain({ ...workspace(['claude'], { [`.huoban/profiles/${file}`]: text }), subject: 'Profile/ts' }).result!.effective;
+  const effective = (file, text) =>
+    explain({ ...workspace(['claude'], { [`.huoban/profiles/${file}`]: text }), subject: 'Profile/ts' }).result!
+      .effective;
   expect(effective('ts.md', '\uFEFF---\r\npaths: *.ts, *.tsx\r\n---\r\nBe strict.\r\n')).toEqual(
-    effective('ts.yaml', object('Profile', 'ts', { layers: [{ name: 'ts', paths: ['*.ts', '*.tsx'], content: 'Be strict.\n' }] })),
+    effective(
+      'ts.yaml',
+      object('Profile', 'ts', { layers: [{ name: 'ts', paths: ['*.ts', '*.tsx'], content: 'Be strict.\n' }] }),
+    ),
   );
 });

@@ -2,9 +2,11 @@ import { describe, expect, test } from 'vitest';
 import { compile, validate } from '../../src/index.js';
 import { codesOf, object, project, workspace } from '../support/project.js';
 
-const profile = (name, spec = {}, metadata = {}) => object('Profile', name, { layers: [{ name, content: name }], ...spec }, metadata);
+const profile = (name, spec = {}, metadata = {}) =>
+  object('Profile', name, { layers: [{ name, content: name }], ...spec }, metadata);
 const HEAD = 'apiVersion: huoban.dev/v1alpha1\nkind: Profile\nmetadata:\n  name: a\n';
-const findings = (text, file = 'a.yaml') => validate(workspace(['claude'], { [`.huoban/profiles/${file}`]: text })).diagnostics;
+const findings = (text, file = 'a.yaml') =>
+  validate(workspace(['claude'], { [`.huoban/profiles/${file}`]: text })).diagnostics;
 
 describe('one mistake gives one finding, with its position and a hint', () => {
   test.each([
@@ -25,17 +27,27 @@ describe('one mistake gives one finding, with its position and a hint', () => {
     [`${HEAD.replace('name: a', 'name: a b')}spec: { layers: [] }\n`, 'invalid-value', 4, 9, 'owner/'],
   ])('%#', (text, code, line, column, hint) => {
     expect(findings(text)).toEqual([
-      expect.objectContaining({ code, file: '.huoban/profiles/a.yaml', line, column, hint: expect.stringContaining(hint), frame: expect.stringContaining('^') }),
+      expect.objectContaining({
+        code,
+        file: '.huoban/profiles/a.yaml',
+        line,
+        column,
+        hint: expect.stringContaining(hint),
+        frame: expect.stringContaining('^'),
+      }),
     ]);
   });
 
   test('in JSON', () => {
-    const text = '{\n  "apiVersion": "huoban.dev/v1alpha1", "kind": "Profile",\n  "metadata": {"name": "a"},\n  "spec": {"layers": [], "extend": []}\n}';
+    const text =
+      '{\n  "apiVersion": "huoban.dev/v1alpha1", "kind": "Profile",\n  "metadata": {"name": "a"},\n  "spec": {"layers": [], "extend": []}\n}';
     expect(findings(text, 'a.json')).toMatchObject([{ code: 'unknown-field', line: 4, column: 26 }]);
   });
 
   test('`glob:` for `paths:` in front matter, and an unknown host, get the nearest name', () => {
-    const { diagnostics } = validate(workspace(['claude', 'cursr'], { '.huoban/profiles/a.md': '---\nglob: *.ts\n---\nText\n' }));
+    const { diagnostics } = validate(
+      workspace(['claude', 'cursr'], { '.huoban/profiles/a.md': '---\nglob: *.ts\n---\nText\n' }),
+    );
     expect(diagnostics).toMatchObject([
       { code: 'invalid-value', file: '.huoban/config.yaml', hint: 'Did you mean "cursor"?' },
       { code: 'unknown-field', line: 2, hint: 'Did you mean "paths"?' },
@@ -48,7 +60,10 @@ describe('one mistake gives one finding, with its position and a hint', () => {
   });
 
   test('a reference to a broken object is not reported again', () => {
-    const files = { '.huoban/profiles/a.yaml': `${HEAD}spec: [\n`, '.huoban/profiles/b.yaml': profile('b', { extends: ['a'] }) };
+    const files = {
+      '.huoban/profiles/a.yaml': `${HEAD}spec: [\n`,
+      '.huoban/profiles/b.yaml': profile('b', { extends: ['a'] }),
+    };
     expect(codesOf(validate(workspace(['claude'], files)))).toEqual(['syntax-error']);
   });
 });
@@ -56,27 +71,46 @@ describe('one mistake gives one finding, with its position and a hint', () => {
 test('every finding comes in one go, across files and the objects of one file', () => {
   const { ok, diagnostics } = validate(
     workspace(['claude'], {
-      '.huoban/profiles/a.yaml': [profile('a', { extends: ['b'] }), profile('b', { extends: ['a'] }), profile('c', { nope: 1 })].join('---\n'),
+      '.huoban/profiles/a.yaml': [
+        profile('a', { extends: ['b'] }),
+        profile('b', { extends: ['a'] }),
+        profile('c', { nope: 1 }),
+      ].join('---\n'),
       '.huoban/profiles/d.yaml': profile('d', { policyRefs: ['missing'], extends: [{ name: 'a', generation: 3 }] }),
       '.huoban/profiles/e.yaml': profile('d'),
     }),
   );
   expect(ok).toBe(false);
-  expect(diagnostics.map(({ code }) => code)).toEqual(['reference-cycle', 'unknown-field', 'unresolved-reference', 'generation-mismatch', 'duplicate-name']);
+  expect(diagnostics.map(({ code }) => code)).toEqual([
+    'reference-cycle',
+    'unknown-field',
+    'unresolved-reference',
+    'generation-mismatch',
+    'duplicate-name',
+  ]);
   expect(diagnostics[0].message).toContain('a → b → a');
   expect(diagnostics[4].message).toMatch(/d\.yaml:4.*e\.yaml:4/);
 });
 
 test('loose files and folders need no workspace, and other YAML in a folder is passed over', () => {
   const loose = project({ 'objects/a.yaml': profile('a'), 'objects/ci.yaml': 'jobs: {}\n', 'b.md': '# B\n' });
-  expect(validate({ ...loose, paths: ['objects', 'b.md'] })).toMatchObject({ ok: true, result: { objects: ['Profile/a', 'Profile/b'] } });
+  expect(validate({ ...loose, paths: ['objects', 'b.md'] })).toMatchObject({
+    ok: true,
+    result: { objects: ['Profile/a', 'Profile/b'] },
+  });
   expect(codesOf(validate({ ...loose, paths: ['objects/ci.yaml'] }))).toEqual(['missing-field']);
   expect(loose.run(['validate', 'nowhere.yaml']).status).toBe(2);
 });
 
 test('naming a file of a workspace reports that file alone, with the others at hand', () => {
-  const files = { '.huoban/profiles/a.yaml': profile('a', { extends: ['b'] }), '.huoban/profiles/b.yaml': profile('b', { policyRefs: ['x'] }) };
-  expect(validate({ ...workspace(['claude'], files), paths: ['.huoban/profiles/a.yaml'] })).toMatchObject({ ok: true, diagnostics: [] });
+  const files = {
+    '.huoban/profiles/a.yaml': profile('a', { extends: ['b'] }),
+    '.huoban/profiles/b.yaml': profile('b', { policyRefs: ['x'] }),
+  };
+  expect(validate({ ...workspace(['claude'], files), paths: ['.huoban/profiles/a.yaml'] })).toMatchObject({
+    ok: true,
+    diagnostics: [],
+  });
 });
 
 test('a generation that did not rise with the spec is found, and mended in place', () => {
@@ -87,24 +121,37 @@ test('a generation that did not rise with the spec is found, and mended in place
   expect(validate(team).ok).toBe(true);
 
   team.edit('.huoban/profiles/a.yaml', 'one', 'two');
-  expect(compile(team)).toMatchObject({ ok: true, diagnostics: [{ code: 'generation-not-raised', severity: 'warning' }] });
+  expect(compile(team)).toMatchObject({
+    ok: true,
+    diagnostics: [{ code: 'generation-not-raised', severity: 'warning' }],
+  });
   expect(validate(team)).toMatchObject({ ok: false, diagnostics: [{ code: 'generation-not-raised', line: 6 }] });
   expect(validate({ ...team, fix: true })).toMatchObject({ ok: true, result: { fixed: ['Profile/a'] } });
-  expect(team.read('.huoban/profiles/a.yaml')).toBe(text.replace('me.', 'me!').replace('one', 'two').replace('4 #', '5 #'));
+  expect(team.read('.huoban/profiles/a.yaml')).toBe(
+    text.replace('me.', 'me!').replace('one', 'two').replace('4 #', '5 #'),
+  );
 });
 
 test('a tracked object cannot lean on a personal one', () => {
-  const files = { '.huoban/profiles/a.yaml': profile('a', { extends: ['mine'] }), '.huoban/local/profiles/mine.md': 'Mine\n' };
+  const files = {
+    '.huoban/profiles/a.yaml': profile('a', { extends: ['mine'] }),
+    '.huoban/local/profiles/mine.md': 'Mine\n',
+  };
   expect(codesOf(validate(workspace(['claude'], files)))).toEqual(['personal-reference']);
 });
 
-test.each(['../out', '/tmp', '.git/hooks', 'a/../../b', 'C:\\x', 'linked', 'vendor/lib', '.huoban/profiles'])('directory %s is refused', (directory) => {
-  const team = workspace(['claude'], {
-    '.huoban/profiles/a.yaml': object('Profile', 'a', { layers: [{ name: 'a', directory, content: 'x' }] }),
-    linked: { link: project().root },
-    'vendor/lib/.git': 'gitdir: elsewhere',
-  });
-  const before = team.hostFiles();
-  expect(compile(team).diagnostics).toMatchObject([{ code: 'unsafe-path', file: '.huoban/profiles/a.yaml', line: 8 }]);
-  expect(team.hostFiles()).toEqual(before);
-});
+test.each(['../out', '/tmp', '.git/hooks', 'a/../../b', 'C:\\x', 'linked', 'vendor/lib', '.huoban/profiles'])(
+  'directory %s is refused',
+  (directory) => {
+    const team = workspace(['claude'], {
+      '.huoban/profiles/a.yaml': object('Profile', 'a', { layers: [{ name: 'a', directory, content: 'x' }] }),
+      linked: { link: project().root },
+      'vendor/lib/.git': 'gitdir: elsewhere',
+    });
+    const before = team.hostFiles();
+    expect(compile(team).diagnostics).toMatchObject([
+      { code: 'unsafe-path', file: '.huoban/profiles/a.yaml', line: 8 },
+    ]);
+    expect(team.hostFiles()).toEqual(before);
+  },
+);

@@ -2,11 +2,12 @@ import { parentOf } from '../../files/paths.js';
 import { countLineBreaks } from '../../files/text.js';
 import { writeMarkdown } from '../../formats/front-matter.js';
 import { ownerOf } from '../../hosts/lookup.js';
-import { findMentions } from '../../hosts/mentions.js';
+import { findMentions, type Mention } from '../../hosts/mentions.js';
 import { RULE_DIALECTS } from '../../hosts/rules.js';
 import { locateIn } from '../../profile/layer-source.js';
 import { gapBetween, type Block } from '../../profile/render.js';
 import type { SpelledHostFile } from '../../standard/host-file.js';
+import { unique } from '../../standard/json.js';
 import type { Origin, PlannedText, Span } from '../emission.js';
 import { layoutOrigin } from '../layout.js';
 import { mentionedFile, type Includes } from './includes.js';
@@ -43,20 +44,23 @@ export function followImports(targets: Targets, includes: Includes): void {
   for (const target of targets.all()) {
     const { path, context } = target.addresses[0]!;
     if (!context || !ownerOf('context', context.place)?.context.importHops) continue;
-    const mentions = [...target.items.keys()].flatMap((item) =>
-      item.blocks.flatMap((block) => includes.mentions(block)),
+    const importedBy = (mentions: Mention[]): Target[] =>
+      mentions.flatMap((mention) => {
+        const file = mentionedFile(targets.workspace.disk, parentOf(path), mention, (each) => !!targets.at(each));
+        return file === undefined || targets.at(file) === target ? [] : targets.at(file)!;
+      });
+    const importers = new Map(
+      [...target.items.keys()].map((item) => [
+        item,
+        importedBy(item.blocks.flatMap((block) => includes.mentions(block))),
+      ]),
     );
-    for (const mention of [...findMentions(importLineOf(targets, target) ?? ''), ...mentions]) {
-      const file = mentionedFile(
-        targets.workspace.disk,
-        parentOf(path),
-        mention,
-        (each) => targets.at(each) !== undefined,
-      );
-      const imported = file === undefined ? undefined : targets.at(file);
-      if (!imported || imported === target || target.imports.includes(imported)) continue;
-      target.imports.push(imported);
-      for (const item of imported.items.keys()) target.items.delete(item);
+    target.imports = unique([
+      ...importedBy(findMentions(importLineOf(targets, target) ?? '')),
+      ...[...importers.values()].flat(),
+    ]);
+    for (const item of target.imports.flatMap((imported) => [...imported.items.keys()])) {
+      if (importers.get(item)?.length === 0) target.items.delete(item);
     }
   }
 }

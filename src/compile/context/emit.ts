@@ -50,7 +50,9 @@ function linkNestedTwins(targets: Targets, deliveries: readonly Delivery[]): Map
     nested,
     ({ file }) => `${file.target.addresses[0]!.context!.directory}\0${file.content}`,
   ).values()) {
-    const [kept, ...others] = group.sort((a, b) => isAdopted(b) - isAdopted(a) || compareText(a.file.path, b.file.path));
+    const [kept, ...others] = group.sort(
+      (a, b) => isAdopted(b) - isAdopted(a) || compareText(a.file.path, b.file.path),
+    );
     for (const other of others.filter((delivery) => !isAdopted(delivery))) {
       links.set(other, kept);
       kept.readings.push(

@@ -135,7 +135,9 @@ function gatherForFirstFound(targets: Targets, items: readonly Item[]): void {
         (place) => exists(joinPath(directory, place.path)) && !isShadowed(host, place, directory, exists),
       );
       const wanted = here.filter(
-        (item) => item.audience.has(host) && (item.isPointer ? isInFileOf(targets, host, item) : !wasAdoptedHidden(targets, host, item)),
+        (item) =>
+          item.audience.has(host) &&
+          (item.isPointer ? isInFileOf(targets, host, item) : !wasAdoptedHidden(targets, host, item)),
       );
       if (wanted.every((item) => loaded && targets.at(joinPath(directory, loaded.path))!.items.has(item))) continue;
       for (const item of wanted) targets.put(targets.contextAddress(own.path, directory), item);

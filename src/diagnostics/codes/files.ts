@@ -19,6 +19,12 @@ export const fileCodes = {
     meaning: 'A file could not be read or written. A write that fails is undone, so no file is partial.',
     hint: 'Check the path, its permissions and the free space, then run the command again.',
   },
+  'internal-error': {
+    severity: 'error',
+    failure: true,
+    meaning: 'huoban met a fault of its own. Any write that it had begun was undone.',
+    hint: 'Run the command with HUOBAN_DEBUG=1, and report the stack trace.',
+  },
   'workspace-busy': {
     severity: 'error',
     failure: true,

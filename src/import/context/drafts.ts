@@ -31,7 +31,8 @@ export function draftsOf(disk: Disk, texts: readonly HostText[]): Draft[] {
     const text = group.find(({ found }) => disk.resolve(found.path) === found.path) ?? group[0];
     if (text.importLines && text.body === '') continue;
     const aliases = group.filter((other) => other !== text);
-    const key = [text.personal, text.found.directory, scopeKey(text.scope), coreOf(text.body)].join('\0');
+    // A file that repeats what it imports must keep its own copy.
+    const key = [text.personal, text.found.directory, text.imports, scopeKey(text.scope), coreOf(text.body)].join('\0');
     const drafts = byKey.get(key) ?? byKey.set(key, []).get(key)!;
     const hasRoom = (draft: Draft): boolean =>
       !text.rule || !draft.texts.some((other) => other.rule && other.found.owner === text.found.owner);
@@ -154,7 +155,9 @@ export function toLayer(draft: Draft, name: string, hosts: readonly Host[], amon
     ...scopeFields(scope),
     directory: found.directory || undefined,
     hosts:
-      personal || draft.texts.some((text) => text.isHidden) || limitTo(readers, among) ? HOST_IDS.filter((id) => readers.some((host) => host.id === id)) : undefined,
+      personal || draft.texts.some((text) => text.isHidden) || limitTo(readers, among)
+        ? HOST_IDS.filter((id) => readers.some((host) => host.id === id))
+        : undefined,
     files,
     extensions: Object.keys(extensions).length > 0 ? extensions : undefined,
     content: draft.content,

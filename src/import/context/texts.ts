@@ -101,7 +101,13 @@ function readText(disk: Disk, found: FoundFile, hosts: readonly Host[], exists: 
     });
     const loading = places.filter(({ host, read }) => !isShadowed(host, read, found.directory, exists));
     const isHidden = loading.length === 0;
-    return { ...common, body: text, scope: ALWAYS, readers: (isHidden ? places : loading).map(({ host }) => host), isHidden };
+    return {
+      ...common,
+      body: text,
+      scope: ALWAYS,
+      readers: (isHidden ? places : loading).map(({ host }) => host),
+      isHidden,
+    };
   }
   const dialect = RULE_DIALECTS[place.dialect];
   const { fields, body } = dialect.keys.length > 0 ? readMarkdown(found.path, text) : { fields: {}, body: text };
