@@ -63,9 +63,16 @@ export function applyLayout(workspace: Workspace, emission: Emission): Emission 
   const diagnostics = [...emission.diagnostics];
   const add = (file: PlannedFile): void => {
     const other = files.get(foldCase(file.path));
-    const problem =
-      pathProblem(file.path) ??
-      (process.platform === 'win32' && !isPortablePath(file.path) && 'cannot exist on Windows');
+    const problem = pathProblem(file.path);
+    if (!problem && !isPortablePath(file.path)) {
+      const found = finding(
+        'unsafe-path',
+        `${file.path} cannot exist on Windows.`,
+        file.origin.locate(0),
+        'Rename it.',
+      );
+      diagnostics.push(process.platform === 'win32' ? found : { ...found, severity: 'warning' });
+    }
     if (problem) diagnostics.push(finding('unsafe-path', `${file.path} ${problem}.`, file.origin.locate(0)));
     else if (!other) files.set(foldCase(file.path), file);
     else if (other.path !== file.path || other.type !== file.type || contentOf(other) !== contentOf(file)) {

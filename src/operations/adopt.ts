@@ -2,9 +2,9 @@ import type { Emission } from '../compile/emission.js';
 import { collecting, finding, isError, refuseOnErrors, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Change } from '../files/change.js';
 import type { Disk } from '../files/disk.js';
-import { isWithin } from '../files/paths.js';
 import type { Host } from '../hosts/host.js';
-import { joinAdoptions, type Adoption, type FoundFile } from '../import/adoption.js';
+import { joinAdoptions, type Adoption, type FoundFile, type ImportInput } from '../import/adoption.js';
+import { claimedFiles, isAtOrBelow, takenPaths } from '../import/claims.js';
 import { isAmong } from '../import/discover.js';
 import { flattenedLinks, layoutEdits } from '../import/layout.js';
 import { hostLimits } from '../import/limits.js';
@@ -12,16 +12,17 @@ import { ignoredNote, type SurveyedFile } from '../import/survey.js';
 import { unique } from '../standard/json.js';
 import { claimingChanges } from '../sync/claims.js';
 import { entryId } from '../sync/entry-outputs.js';
-import { generationEdits, trackGenerations } from '../sync/generations.js';
-import { handEdits } from '../sync/hand-edits.js';
+import { trackGenerations } from '../sync/generations.js';
+import { handEdits, type HandEdit } from '../sync/hand-edits.js';
 import { readOwnership, recorded, type Ownership } from '../sync/lock.js';
 import { isBlocked } from '../sync/output.js';
 import { reconcile } from '../sync/reconcile.js';
-import { editingSources, editorSchemaChanges, type SourceEdit } from '../workspace/authoring.js';
+import { editorSchemaChanges } from '../workspace/authoring.js';
 import { loadWorkspace } from '../workspace/load.js';
-import { idOf, type Workspace } from '../workspace/workspace.js';
+import { idOf } from '../workspace/workspace.js';
 import { emitWorkspace, FEATURES } from './features.js';
 import { valid } from './open.js';
+import { afterEdits } from './source-edits.js';
 
 export interface Imported {
   /** The host files and skill folders that were adopted. */
@@ -36,35 +37,81 @@ export interface Imported {
   limited: string[];
 }
 
-/** The workspace after these changes, with every stated generation raised where they changed its spec. */
-export function afterEdits(
-  disk: Disk,
-  changes: Change[],
-  edits: SourceEdit[],
-  ownership: Ownership,
-): { workspace: Workspace; changes: Change[] } {
-  const edited = [...changes, ...editingSources(disk, edits)];
-  const workspace = loadWorkspace(disk.with(edited));
-  const generations = trackGenerations(workspace, ownership);
-  const owed = generations.owed.filter(({ entry }) => edited.some(({ path }) => path === entry.file));
-  if (owed.length === 0) return { workspace, changes: edited };
-  const raised = [...edited, ...editingSources(workspace.disk, generationEdits({ ...generations, owed }))];
-  return { workspace: loadWorkspace(disk.with(raised)), changes: raised };
+/** The host files against the workspace, before anything is taken in. */
+interface Situation {
+  disk: Disk;
+  ownership: Ownership;
+  input: ImportInput;
+  /** Hand edits, by the path that was edited. */
+  edits: Map<string, HandEdit>;
+  /** The planned files that are up to date, whether or not the lock has them. */
+  current: string[];
 }
 
-/** The files on disk that an adopted path stands for: the symlinks on the way, and for a folder what is planned in it. */
-function claimedFiles(disk: Disk, adoption: Adoption, found: readonly FoundFile[], emission: Emission): string[] {
-  const adopted = new Set([...adoption.files, ...adoption.entries.map(({ file }) => file)]);
-  const links = found.flatMap((file) => (adopted.has(file.path) ? Object.keys(file.links) : []));
-  const real = new Set(adoption.files.map((path) => disk.resolve(path)));
-  const isInAdopted = (path: string): boolean =>
-    path !== '' && (real.has(path) || isInAdopted(path.slice(0, Math.max(0, path.lastIndexOf('/')))));
-  return unique([
-    ...links,
-    ...adoption.files.map((path) => disk.place(path)),
-    ...real,
-    ...emission.files.map(({ path }) => path).filter(isInAdopted),
-  ]);
+function assess(
+  realDisk: Disk,
+  hosts: readonly Host[],
+  surveyed: readonly SurveyedFile[],
+  diagnostics: Diagnostic[],
+): Situation {
+  const flattened = flattenedLinks(realDisk, surveyed);
+  const disk = realDisk.with([...flattened].map(([path, target]) => ({ type: 'link', path, target })));
+  const { workspace } = valid(loadWorkspace(disk));
+  const ownership = readOwnership(disk);
+  const planned = emitWorkspace(workspace);
+  const { outputs, editedEntries, written } = reconcile(disk, planned, ownership, new Map());
+  const edits = handEdits(disk, planned, outputs, ownership, diagnostics);
+  refuseOnErrors(diagnostics);
+
+  // An edited file with no planned text behind it, such as one that became a symlink, is adopted afresh.
+  const owned = new Set(outputs.flatMap((output) => (!isBlocked(output) || edits.has(output.path) ? output.path : [])));
+  const found = surveyed.map((file): FoundFile => {
+    const links = flattened.has(file.path) ? { [file.path]: flattened.get(file.path)! } : file.links;
+    return { ...file, links, owned: isAmong(disk, file, owned) };
+  });
+  const input: ImportInput = {
+    workspace,
+    hosts,
+    planned,
+    found,
+    editedFiles: [...edits.values()],
+    editedEntries,
+    ownsFile: (path) => recorded(ownership, 'files', path).length > 0,
+    owns: (entry) => recorded(ownership, 'entries', entryId(entry)).length > 0,
+  };
+  const current = outputs.flatMap(({ state, path }) => (state === 'current' && written.files.has(path) ? path : []));
+  return { disk, ownership, input, edits, current };
+}
+
+/** Asks every feature. An edit that none of them takes stops the import. */
+function adoptAll({ input, edits }: Situation, diagnostics: Diagnostic[]): Adoption {
+  const adoption = joinAdoptions(
+    FEATURES.flatMap((feature) => collecting(diagnostics, () => feature.adopt?.(input)) ?? []),
+  );
+  for (const found of adoption.diagnostics) diagnostics.push(found);
+  refuseOnErrors(diagnostics);
+  const taken = takenPaths(adoption);
+  for (const [file, { planned }] of edits) {
+    if (isAtOrBelow(taken, planned.path)) adoption.files.push(file);
+    else
+      diagnostics.push(
+        finding('import-conflict', `${file} is computed from ${planned.origin.locate(0).file}.`, { file }),
+      );
+  }
+  refuseOnErrors(diagnostics);
+  return adoption;
+}
+
+/** What the next compile would change on a disk that has the import. */
+function pendingOutputs(disk: Disk, emission: Emission, diagnostics: Diagnostic[]): string[] {
+  const outputs = reconcile(disk, emission, readOwnership(disk), new Map()).outputs.filter(
+    ({ state }) => state !== 'current',
+  );
+  const hint = 'Make the change in the source, then run `huoban compile --force`.';
+  for (const { path: file } of outputs.filter(({ state }) => state === 'edited')) {
+    diagnostics.push(finding('not-adopted', `An edit in ${file} could not be carried back.`, { file }, hint));
+  }
+  return outputs.map(({ path }) => path);
 }
 
 /** Adopts unowned host files and carries hand edits back. Returns the changes, all inside `.huoban`. */
@@ -74,90 +121,43 @@ export function takeIn(
   surveyed: readonly SurveyedFile[],
   diagnostics: Diagnostic[],
 ): { changes: Change[]; result: Imported } {
-  const flattened = flattenedLinks(realDisk, surveyed);
-  const disk = realDisk.with([...flattened].map(([path, target]) => ({ type: 'link', path, target })));
-  const { workspace } = valid(loadWorkspace(disk));
-  const ownership = readOwnership(disk);
-  const planned = emitWorkspace(workspace);
-  const before = reconcile(disk, planned, ownership, new Map());
-  const edits = handEdits(disk, planned, before.outputs, ownership, diagnostics);
+  const situation = assess(realDisk, hosts, surveyed, diagnostics);
+  const { disk, ownership, input, edits, current } = situation;
+  const adoption = adoptAll(situation, diagnostics);
+  const taken = takenPaths(adoption);
+  const fresh = input.found.filter(({ path }) => taken.has(path) && !edits.has(path));
 
-  // An edited file with no planned text behind it, such as one that became a symlink, is adopted afresh.
-  const owned = new Set(
-    before.outputs.filter((output) => !isBlocked(output) || edits.has(output.path)).map(({ path }) => path),
+  const after = afterEdits(
+    disk,
+    adoption.changes,
+    [...adoption.edits, ...layoutEdits(input.workspace, fresh)],
+    ownership,
   );
-  const found = surveyed.map((file): FoundFile => {
-    const links = flattened.has(file.path) ? { [file.path]: flattened.get(file.path)! } : file.links;
-    return { ...file, links, owned: isAmong(disk, file, owned) };
-  });
-  refuseOnErrors(diagnostics);
-  const input = {
-    workspace,
-    hosts,
-    planned,
-    found,
-    editedFiles: [...edits.values()],
-    editedEntries: before.editedEntries,
-    ownsFile: (path: string) => recorded(ownership, 'files', path).length > 0,
-    owns: (entry: Parameters<typeof entryId>[0]) => recorded(ownership, 'entries', entryId(entry)).length > 0,
-  };
-  const adoption = joinAdoptions(
-    FEATURES.flatMap((feature) => collecting(diagnostics, () => feature.adopt?.(input)) ?? []),
-  );
-  const taken = new Set([...adoption.files, ...adoption.entries.map(({ file }) => file)]);
-  for (const found of adoption.diagnostics) diagnostics.push(found);
-  for (const [path, { planned: file }] of edits) {
-    if (taken.has(file.path) || [...taken].some((folder) => isWithin(folder, file.path))) adoption.files.push(path);
-    else if (!diagnostics.some(isError))
-      diagnostics.push(
-        finding('import-conflict', `${path} is computed from ${file.origin.locate(0).file}.`, { file: path }),
-      );
-  }
-  refuseOnErrors(diagnostics);
-
-  const layout = layoutEdits(
-    workspace,
-    found.filter((file) => taken.has(file.path)),
-  );
-  const after = afterEdits(disk, adoption.changes, [...adoption.edits, ...layout], ownership);
   const emission = emitWorkspace(valid(after.workspace).workspace);
-  refuseOnErrors(emission.diagnostics.filter(({ code }) => code !== 'budget-exceeded').filter(isError));
-  const current = before.outputs
-    .filter(({ state, path }) => state === 'current' && before.written.files.has(path))
-    .map(({ path }) => path);
-  const claims = { files: [...current, ...claimedFiles(disk, adoption, found, emission)], entries: adoption.entries };
+  // Text over a budget is still the user's, and compile will say so.
+  refuseOnErrors(emission.diagnostics.filter((found) => isError(found) && found.code !== 'budget-exceeded'));
+  const unowned = fresh.filter(({ owned }) => !owned);
+  const claims = {
+    files: [...current, ...claimedFiles(disk, adoption, unowned, emission, diagnostics)],
+    entries: adoption.entries,
+  };
   const { records } = trackGenerations(after.workspace, ownership);
-  const recording = claimingChanges(disk, emission, ownership, claims, records);
+  const changes = [...after.changes, ...claimingChanges(disk, emission, ownership, claims, records)];
 
-  const settled = disk.with([...after.changes, ...recording]);
-  const pending = reconcile(settled, emission, readOwnership(settled), records).outputs.filter(
-    (output) => output.state !== 'current',
-  );
-  for (const { path } of pending.filter((output) => output.state === 'edited')) {
-    diagnostics.push(
-      finding(
-        'not-adopted',
-        `An edit in ${path} could not be carried back.`,
-        { file: path },
-        'Make the change in the source, then run `huoban compile --force`.',
-      ),
-    );
-  }
-  const carriedBack = unique([...edits.keys(), ...before.editedEntries.map((entry) => entry.planned.file)]);
-  const adopted = [...taken].filter((path) => !carriedBack.includes(path)).sort();
   const personal = new Set(emission.files.flatMap((file) => (file.personal ? file.path : [])));
   diagnostics.push(
     ...ignoredNote(
       disk,
-      adopted.filter((path) => !personal.has(path) && !owned.has(path)),
+      unowned.flatMap(({ path }) => (personal.has(path) ? [] : path)),
     ),
   );
+  const carriedBack = new Set([...edits.keys(), ...input.editedEntries.map(({ planned }) => planned.file)]);
   const result = {
-    adopted,
-    carriedBack,
+    adopted: [...taken].filter((path) => !carriedBack.has(path)).sort(),
+    carriedBack: [...carriedBack],
     written: unique(after.changes.map(({ path }) => path)).sort(),
-    pending: pending.map(({ path }) => path),
+    pending: pendingOutputs(disk.with(changes), emission, diagnostics),
     limited: unique(hostLimits(after.workspace).map(({ entry }) => idOf(entry))),
   };
-  return { changes: [...after.changes, ...recording, ...editorSchemaChanges(disk)], result };
+  return { changes: [...changes, ...editorSchemaChanges(disk)], result };
 }

@@ -23,6 +23,7 @@ import { idOf, nameOf, type Entry, type Workspace } from '../workspace/workspace
 import { emitWorkspace, FEATURES } from './features.js';
 import { toHostId } from './init.js';
 import { loadNamed, openWorkspace, parseObjectId, requireEntry, valid } from './open.js';
+import { loadWithNeighbours } from './plan-target.js';
 import { operation, type CommonOptions, type Context, type Outcome, type Report } from './outcome.js';
 
 export interface ExplainOptions extends CommonOptions {
@@ -162,7 +163,7 @@ function explainObjects(options: ExplainOptions, context: Context): Report<Expla
         'Run `huoban explain` to see the files that it writes.',
       );
   }
-  const { workspace, paths } = loadNamed(options, exists ? [named] : [], context);
+  const { workspace, paths } = exists ? loadWithNeighbours(options, named, context) : loadNamed(options, [], context);
   const { diagnostics } = valid(workspace);
   const isWhole =
     subject === undefined ||

@@ -37,6 +37,8 @@ export function toHostId(typed: string): HostId {
   );
 }
 
+const PROFILES = `${WORKSPACE}/profiles`;
+
 const configText = (hosts: readonly HostId[]): string =>
   `$schema: ${schemaReference(CONFIG_FILE, 'config')}\n# The hosts that \`huoban compile\` writes files for.\nhosts: [${hosts.join(', ')}]\n`;
 
@@ -70,7 +72,8 @@ function initIn(disk: Disk, named: HostId[] | undefined): Report<InitResult> {
   const hosts = named ?? (found.length > 0 ? found : [...DEFAULT_HOSTS]);
   const config: Change = writing(CONFIG_FILE, configText(hosts));
   const { changes, result } = takeIn(disk.with([config]), hostRows(found), files, diagnostics);
-  commit(disk.root, [config, ...changes]);
+  const hasProfiles = disk.with(changes).isFolder(PROFILES);
+  commit(disk.root, [config, ...changes, ...(hasProfiles ? [] : [writing(`${PROFILES}/.gitkeep`, '')])]);
   return { diagnostics, result: { ...result, written: unique([CONFIG_FILE, ...result.written]), hosts } };
 }
 

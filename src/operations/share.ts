@@ -15,7 +15,7 @@ import { readOwnership } from '../sync/lock.js';
 import type { SourceEdit } from '../workspace/authoring.js';
 import { loadWorkspace } from '../workspace/load.js';
 import { idOf, isEntryOf, locate, type Workspace } from '../workspace/workspace.js';
-import { afterEdits } from './adopt.js';
+import { afterEdits } from './source-edits.js';
 import { requireEntry, valid } from './open.js';
 import { operation, type CommonOptions, type Outcome } from './outcome.js';
 

@@ -12,11 +12,9 @@ const shown = (content: string | Buffer): string =>
     ? normalizeText(content.toString())
     : `(${content.length} bytes of binary data)\n`;
 
-export function unifiedDiff(
-  before: [label: string, text: string],
-  after: [label: string, text: string],
-  context = 3,
-): string {
+type Side = [label: string, text: string];
+
+export function unifiedDiff(before: Side, after: Side, context = 3): string {
   const options = { context, maxEditLength: MOST_EDITS };
   const patch = library('diff').createTwoFilesPatch(
     before[0],
@@ -32,18 +30,34 @@ export function unifiedDiff(
   );
 }
 
-/** What a change would do. In a settings file, whose other entries may hold credentials, values that look like one are hidden. */
+function sidesOf(disk: Disk, change: Change): { now: string; wanted: string } {
+  const link = (target: string): string => `symlink to ${target}\n`;
+  return {
+    now: disk.type(change.path) === 'link' ? link(disk.linkTarget(change.path)) : shown(disk.bytes(change.path) ?? ''),
+    wanted: change.type === 'link' ? link(change.target) : change.type === 'write' ? shown(change.content) : '',
+  };
+}
+
+/** In a settings file, whose other entries may hold credentials, there is no context and what looks like one is hidden. */
+function safeDiff(path: string, before: Side, after: Side): string {
+  return /\.(?:jsonc?|toml|ya?ml)$/.test(path)
+    ? redactSecrets(unifiedDiff(before, after, 0))
+    : unifiedDiff(before, after);
+}
+
+/** What a change would do. */
 export function changeDiff(disk: Disk, change: Change): string {
-  const type = disk.type(change.path);
-  const before =
-    type === 'link' ? `symlink to ${disk.linkTarget(change.path)}\n` : shown(disk.bytes(change.path) ?? '');
-  const after =
-    change.type === 'link' ? `symlink to ${change.target}\n` : change.type === 'write' ? shown(change.content) : '';
-  const isSettings = /\.(?:jsonc?|toml|ya?ml)$/.test(change.path);
-  const diff = unifiedDiff(
-    [type ? `a/${change.path}` : '/dev/null', before],
-    [change.type === 'remove' ? '/dev/null' : `b/${change.path}`, after],
-    isSettings ? 0 : 3,
+  const { path, type } = change;
+  const { now, wanted } = sidesOf(disk, change);
+  return safeDiff(
+    path,
+    [disk.type(path) ? `a/${path}` : '/dev/null', now],
+    [type === 'remove' ? '/dev/null' : `b/${path}`, wanted],
   );
-  return isSettings ? redactSecrets(diff) : diff;
+}
+
+/** The hand edit that a change would undo. */
+export function editDiff(disk: Disk, change: Change): string {
+  const { now, wanted } = sidesOf(disk, change);
+  return safeDiff(change.path, [`${change.path} from the sources`, wanted], [`${change.path} as edited`, now]);
 }

@@ -6,7 +6,7 @@ import type { Disk } from '../files/disk.js';
 import { LOCAL } from '../files/paths.js';
 import { compareText } from '../standard/json.js';
 import { writingBases } from './bases.js';
-import { changeDiff } from './diff.js';
+import { changeDiff, editDiff } from './diff.js';
 import { entryOutputs, type EntryOutputs } from './entry-outputs.js';
 import { fileOutputs } from './file-outputs.js';
 import { plannedFingerprint } from './fingerprint.js';
@@ -55,7 +55,7 @@ export const outputDiff = (disk: Disk, output: Output): string =>
   output.changes.map((change) => changeDiff(disk, change)).join('');
 
 const firstChangedLine = (diff: string): number => {
-  const [, start = '1', context = ''] = /^@@ -(\d+).*\n((?: .*\n)*)/m.exec(diff) ?? [];
+  const [, start = '1', context = ''] = /^@@ \S+ \+(\d+).*\n((?: .*\n)*)/m.exec(diff) ?? [];
   return Math.max(1, Number(start) + context.split('\n').length - 1);
 };
 
@@ -66,7 +66,7 @@ export function blockedFinding(disk: Disk, output: Output): Diagnostic {
     const twin = changes.length > 1 ? `, and differs from ${changes[1]!.path} only in letter case` : '';
     return finding('output-occupied', `${subject} was not written or adopted by huoban${twin}.`, { file: path });
   }
-  const detail = outputDiff(disk, output);
+  const detail = changes.map((change) => editDiff(disk, change)).join('');
   const fate = changes[0]?.type === 'remove' ? ', and its source is gone' : '';
   const at = { file: path, line: blockedKeys ? undefined : firstChangedLine(detail) };
   return { ...finding('output-edited', `${subject} was edited by hand${fate}.`, at), detail };

@@ -42,7 +42,7 @@ test('a hand edit stops compile and is shown', () => {
   team.edit('CLAUDE.md', 'tabs', 'spaces').edit(STYLE, '# Style', '# Our style');
   const { status, stderr } = team.run(['compile']);
   expect(status).toBe(1);
-  expect(stderr).toContain('-Use spaces.');
+  expect(stderr).toContain('+Use spaces.');
   expect(team.read('AGENTS.md')).toContain('# Style');
 });
 
