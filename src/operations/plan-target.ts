@@ -1,8 +1,9 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { isError, refuse, refuseOnErrors, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { didYouMean, listOf } from '../diagnostics/wording.js';
 import { isWithin, WORKSPACE } from '../files/paths.js';
-import { findRoot, isFolderPath, realPath } from '../files/root.js';
+import { findRoot, realPath } from '../files/root.js';
 import { parseBindings } from '../plan/parse-bindings.js';
 import { planRun, type Plan } from '../plan/plan.js';
 import { allProviders } from '../plan/providers.js';
@@ -64,7 +65,8 @@ export function loadWithNeighbours(options: CommonOptions, named: string, contex
 function loadTarget(options: PlanOptions, context: Context): [Workspace, Target | undefined] {
   const { target: word, cwd = '.' } = options;
   const isBareName = /^[^./\\]+$/.test(word) && findRoot(realPath(cwd)) !== undefined;
-  if (isObjectPath(word) || (!isBareName && isFolderPath(path.resolve(cwd, word)))) {
+  const isFolder = fs.statSync(path.resolve(cwd, word), { throwIfNoEntry: false })?.isDirectory();
+  if (isObjectPath(word) || (!isBareName && isFolder)) {
     const { workspace, paths } = loadWithNeighbours(options, word, context);
     return [workspace, targetAt(workspace, paths[0]!)];
   }

@@ -31,13 +31,27 @@ function ownPoliciesOf(workspace: Workspace, part: Provider): PolicyEntry[] {
   return resolveAll(workspace, 'Policy', ofRegistry ? [ofRegistry, ...ofRecords] : ofRecords);
 }
 
+/** A synced Policy may restrict at once, but it waves unknown side effects through only after a review. */
+function withoutUnreviewedGrant(
+  workspace: Workspace,
+  policy: EffectivePolicy,
+  sources: readonly PolicyEntry[],
+): EffectivePolicy {
+  const grants = (source: PolicyEntry): boolean =>
+    !!source.object.spec.defaults?.unknownSideEffect && isAdmitted(workspace, source);
+  return policy.unknownSideEffect !== 'allow' || sources.some(grants)
+    ? policy
+    : { ...policy, unknownSideEffect: 'requireApproval' };
+}
+
 export function judge(workspace: Workspace, provider: Provider, { policies, policy }: PoliciesInForce): Judged {
   const parts = partsOf(workspace, provider);
   const facts = factsOf(workspace, provider);
   const ownPolicies = unique(parts.flatMap((part) => ownPoliciesOf(workspace, part))).filter(
     (own) => !policies.includes(own),
   );
-  const merged = ownPolicies.length > 0 ? effectivePolicy([...policies, ...ownPolicies]) : policy;
+  const sources = [...policies, ...ownPolicies];
+  const merged = withoutUnreviewedGrant(workspace, ownPolicies.length > 0 ? effectivePolicy(sources) : policy, sources);
   const verdict = judgeProvider(merged, facts, workspace.loose ? HOST_IDS : workspace.config.hosts);
   return { provider, parts, facts, verdict, ownPolicies };
 }

@@ -1,5 +1,6 @@
 import { collecting } from '../../diagnostics/diagnostic.js';
 import { evaluate } from '../../policy/evaluate.js';
+import type { Step } from '../../policy/steps.js';
 import { unique } from '../../standard/json.js';
 import type { PolicyRule } from '../../standard/kinds/policy.js';
 import { SIDE_EFFECTS, type SideEffect } from '../../standard/side-effects.js';
@@ -9,7 +10,7 @@ import { isCommandLine } from './vocabulary.js';
 const SHELLS = /^(?:sh|bash|zsh|shell|console|shell-session)$/;
 // What every shell has, and so is no Requirement.
 const ALWAYS_THERE = new Set(
-  'cd echo printf export set unset source eval exec exit return read test true false local alias command type trap wait shift pwd ls cat cp mv rm mkdir touch head tail grep find sort uniq wc cut tr tee xargs sed awk env sleep date chmod sudo sh'.split(
+  'cd echo printf export set unset source eval exec exit return read test true false local alias command type trap wait shift pwd ls cat cp mv rm mkdir touch head tail grep find sort uniq wc cut tr tee xargs sed awk env sleep date chmod sudo sh break continue dirname basename ln time'.split(
     ' ',
   ),
 );
@@ -27,6 +28,15 @@ export function scriptsIn(passages: readonly Passage[]): string[] {
   });
 }
 
+/** What a runner such as `npx` or `pnpm` starts is the runner's to find, and need not be on the PATH. */
+function programsIn(steps: readonly Step[]): string[] {
+  const commands = unique(steps.flatMap(({ command }) => command ?? []));
+  return commands.flatMap(({ words }, index) => {
+    const before = commands[index - 1];
+    return before?.wraps && !ALWAYS_THERE.has(before.words[0]!) ? [] : (words[0] ?? []);
+  });
+}
+
 /** The programs that scripts start, and the side effects that a Policy would see in them. */
 export function readScripts(scripts: readonly string[]): { programs: string[]; sideEffects: SideEffect[] } {
   const probes = SIDE_EFFECTS.map((sideEffect) => ({
@@ -40,7 +50,7 @@ export function readScripts(scripts: readonly string[]): { programs: string[]; s
     .flatMap(
       (command) => collecting([], () => evaluate(probes, { type: 'command', command }, { root: '/project' })) ?? [],
     );
-  const names = verdicts.flatMap(({ steps }) => steps.flatMap(({ command }) => command?.words[0] ?? []));
+  const names = verdicts.flatMap(({ steps }) => programsIn(steps));
   return {
     programs: unique(
       names.filter((name) => /^[a-z][\w.+-]*$/.test(name) && !ALWAYS_THERE.has(name) && name !== 'placeholder'),

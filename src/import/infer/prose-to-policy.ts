@@ -81,7 +81,11 @@ function matchesFor(clause: string): RuleMatch[] {
 
 /** Proposes rules for the prohibitions in prose. They stand outside `spec`, so the Policy does nothing wherever it is saved. */
 export function proseToPolicy(file: string, text: string): { objects: [Policy]; diagnostics: Diagnostic[] } {
-  const read = prohibitionsIn(text).map((prohibition) => ({ ...prohibition, matches: matchesFor(prohibition.clause) }));
+  const distinct = new Map(prohibitionsIn(text).map((prohibition) => [prohibition.sentence, prohibition]));
+  const read = [...distinct.values()].map((prohibition) => ({
+    ...prohibition,
+    matches: matchesFor(prohibition.clause),
+  }));
   const proposedRules = read.flatMap(({ sentence, effect, matches }) =>
     matches.map((when): PolicyRule => ({ effect, when, reason: sentence })),
   );
