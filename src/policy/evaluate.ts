@@ -11,6 +11,12 @@ export interface Setting extends Folders {
   host?: HostId;
 }
 
+export interface Judged {
+  rule: PolicyRule;
+  /** The rule is one of huoban's own, which ask only about the programs and files that a command names. */
+  isOwn?: boolean;
+}
+
 /** A rule that matched one step of an action. */
 export interface Hit<Rule> {
   source: Rule;
@@ -88,7 +94,7 @@ function allows(when: RuleMatch, step: Step, folders: Folders): boolean {
 }
 
 /** The verdict on steps: the strictest restriction that matches one, or an allow if each is allowed. */
-export function judge<Rule extends { rule: PolicyRule }>(
+export function judge<Rule extends Judged>(
   rules: readonly Rule[],
   steps: Step[],
   setting: Setting,
@@ -98,6 +104,7 @@ export function judge<Rule extends { rule: PolicyRule }>(
     (source.rule.effect === 'allow' ? [] : steps).flatMap((step): Hit<Rule> | [] => {
       const match = restricts(source.rule.when, step, setting);
       const isUndecided = match === 'maybe';
+      if (isUndecided && source.isOwn && (step.path || !isKnown(step.command?.invocation.program ?? ''))) return [];
       return match === 'no'
         ? []
         : { source, step, isUndecided, effect: isUndecided ? 'requireApproval' : source.rule.effect };
@@ -117,7 +124,7 @@ export function judge<Rule extends { rule: PolicyRule }>(
 }
 
 /** The verdict of some rules on an action. It reads no file and runs nothing. */
-export const evaluate = <Rule extends { rule: PolicyRule }>(
+export const evaluate = <Rule extends Judged>(
   rules: readonly Rule[],
   action: Action,
   setting: Setting,

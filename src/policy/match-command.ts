@@ -58,8 +58,9 @@ export function matchCommand(pattern: string, command: Invocation, isExact = fal
   const words = splitCommand(pattern) ?? [];
   if (programOf(words[0]) !== command.program) return 'no';
   const wanted = parseInvocation(words);
+  if (!isExact) return matchArguments(wanted, command);
   const known = command.operands.filter(({ text }) => isKnown(text));
-  if (isExact && (known.length > wanted.operands.length || command.options.size > wanted.options.size)) return 'no';
+  if ((known.length > wanted.operands.length || command.options.size > wanted.options.size)) return 'no';
   return matchArguments(wanted, command);
 }
 

@@ -8,10 +8,12 @@ export interface SimpleCommand {
   words: string[];
   /** `own` needs an allow of its own; `covered` is part of another command; `never` cannot be allowed. */
   allow: 'own' | 'covered' | 'never';
-  /** It is written with no wrapper, assignment or redirection, and not inside another construct. */
-  isPlain: boolean;
+  /** Its text, if that is only literal words with no wrapper or construct around them. Every host reads those alike. */
+  plainText?: string;
   /** It runs another of the script's commands, whose words it repeats. */
   wraps: boolean;
+  /** A wrapper runs it. */
+  isWrapped?: boolean;
 }
 
 export interface Redirected {
@@ -26,8 +28,14 @@ const MOST_WRAPPERS = 16;
 const MOST_DEPTH = 400;
 // These variables change which program a command is, or make it run another.
 const STEERING = /^(?:PATH|IFS|ENV|BASH_ENV|NODE_OPTIONS|PAGER|EDITOR|(?:LD|DYLD|GIT)_\w+)\+?=/;
-const LIST_NODES = new Set(['Script', 'Statement', 'AndOr', 'Pipeline']);
-const UNDECIDED: SimpleCommand = { words: [UNKNOWN], allow: 'never', isPlain: false, wraps: false };
+const PLAIN_WORDS = /^(?:[^'"\\$`*?~{}[\]#^]|'[^']*'|"[^"\\$`]*")+$/;
+const UNDECIDED: SimpleCommand = { words: [UNKNOWN], allow: 'never', wraps: false };
+
+const isList = (node: SyntaxNode): boolean =>
+  node.type === 'Script' ||
+  node.type === 'AndOr' ||
+  (node.type === 'Statement' && !node.background) ||
+  (node.type === 'Pipeline' && node.prefixes.length === 0);
 
 interface Setting {
   parts: ScriptPart[];
@@ -35,7 +43,7 @@ interface Setting {
   allow: SimpleCommand['allow'];
 }
 
-function addCommand(words: string[], setting: Setting, isPlain: boolean, input?: string): void {
+function addCommand(words: string[], setting: Setting, plainText?: string, input?: string): void {
   if (words.length === 0) return;
   const { parts, wrappers, allow } = setting;
   if (wrappers > MOST_WRAPPERS || /[*?]|\[.*\]/s.test(programOf(words[0]))) return void parts.push(UNDECIDED);
@@ -45,13 +53,14 @@ function addCommand(words: string[], setting: Setting, isPlain: boolean, input?:
   parts.push({
     words,
     allow: steers ? 'never' : isTransparent && allow === 'own' ? 'covered' : allow,
-    isPlain,
+    plainText,
+    isWrapped: wrappers > 0,
     wraps: wrapped !== undefined && wrapped.inner.length > 0,
   });
   const inside: Setting = { parts, wrappers: wrappers + 1, allow: isTransparent ? allow : 'covered' };
   for (const inner of wrapped?.inner ?? []) {
     if (typeof inner === 'string') addScript(inner, inside);
-    else addCommand(inner, inside, false);
+    else addCommand(inner, inside);
   }
 }
 
@@ -61,13 +70,14 @@ function inputOf(redirection: Redirection): string | undefined {
   return redirection.body.parts ? textOfParts(redirection.body.parts) : redirection.body.text;
 }
 
-function addCommandNode({ name, args, prefix, redirects }: Command, setting: Setting, isPlain: boolean): void {
+function addCommandNode({ name, args, prefix, redirects }: Command, setting: Setting, text?: string): void {
   if (prefix.some((word) => word.type === 'Assignment' && STEERING.test(word.text)))
-    setting.parts.push({ words: [], allow: 'never', isPlain: false, wraps: false });
+    setting.parts.push({ words: [], allow: 'never', wraps: false });
   if (!name) return;
   const words = [name, ...args].flatMap((word) => (word.type === 'Word' ? expandWord(word) : word.text));
   const input = redirects.map(inputOf).findLast((text) => text !== undefined);
-  addCommand(words, setting, isPlain && prefix.length + redirects.length === 0 && words.every(isKnown), input);
+  const isPlain = prefix.length + redirects.length === 0 && PLAIN_WORDS.test(text ?? '');
+  addCommand(words, setting, isPlain ? text : undefined, input);
 }
 
 function addScript(text: string, setting: Setting): void {
@@ -75,24 +85,25 @@ function addScript(text: string, setting: Setting): void {
   if (!isKnown(text) || setting.wrappers > MOST_WRAPPERS) setting.parts.push(UNDECIDED);
   if (setting.wrappers > MOST_WRAPPERS) return;
   const { parse, forEachChild } = library('shell');
+  const source = text.replaceAll(UNKNOWN, '${_}').replaceAll('\r\n', '\n');
   const visit = (node: SyntaxNode, depth: number, isPlain: boolean): void => {
     if (depth > MOST_DEPTH) return void setting.parts.push(UNDECIDED);
     if (node.type === 'Script' && node.errors?.length) setting.parts.push(UNDECIDED);
-    if (node.type === 'Command') addCommandNode(node, setting, isPlain);
+    if (node.type === 'Command') addCommandNode(node, setting, isPlain ? source.slice(node.pos, node.end) : undefined);
     if (node.type === 'Redirect' && node.target) {
       const [path = ''] = expandWord(node.target);
       const isStream = node.operator.endsWith('&') ? /^\d*-?$/.test(path) : /^\/dev\/(?:null|std|tty|fd\/)/.test(path);
       if (!isStream) setting.parts.push({ path, writes: node.operator !== '<' });
     }
-    forEachChild(node, (child) => visit(child, depth + 1, isPlain && LIST_NODES.has(node.type)));
+    forEachChild(node, (child) => visit(child, depth + 1, isPlain && isList(node)));
   };
-  visit(parse(text.replaceAll(UNKNOWN, '${_}').replaceAll('\r\n', '\n')), 0, setting.wrappers === 0);
+  visit(parse(source), 0, setting.wrappers === 0);
 }
 
 /** Every command that a script, or a list of words, would run, and every file that it redirects. */
 export function scriptParts(command: string | readonly string[]): ScriptPart[] {
   const setting: Setting = { parts: [], wrappers: 0, allow: 'own' };
   if (typeof command === 'string') addScript(command, setting);
-  else addCommand([...command], setting, true);
+  else addCommand([...command], setting);
   return setting.parts;
 }

@@ -1,0 +1,139 @@
+import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import type { Disk } from '../../files/disk.js';
+import {
+  ruleId,
+  type EntryDialect,
+  type FileDialect,
+  type SettingsEntry,
+  type WrittenRule,
+} from '../../hosts/permissions/dialect.js';
+import { LAUNCHERS } from '../../hosts/permissions/launchers.js';
+import { STRICTNESS } from '../../policy/effective.js';
+import { groupBy } from '../../standard/json.js';
+import { idOf, locate } from '../../workspace/workspace.js';
+import {
+  emptyEmission,
+  joinEmissions,
+  loss,
+  type Emission,
+  type Origin,
+  type PlannedEntry,
+  type PlannedText,
+} from '../emission.js';
+import type { KeptFile } from './adopted.js';
+import { enforcementOf, placedByRule } from './enforcement.js';
+import type { NativeRules } from './native.js';
+import { loosens } from './overlap.js';
+import type { HostPlan } from './plan.js';
+
+type Written = WrittenRule & { origin: Origin };
+
+const EFFECT_NOUNS = { allow: 'allow', requireApproval: 'ask', deny: 'deny' } as const;
+
+const plannedEntries = (file: string, entries: readonly SettingsEntry[], origin: Origin): PlannedEntry[] =>
+  entries.map((entry) => ({ ...entry, file, origin, feature: 'permissions' }));
+
+const plannedText = (path: string, content: string, origin: Origin): PlannedText => ({
+  type: 'file',
+  path,
+  content,
+  format: path.endsWith('.toml') ? 'toml' : 'text',
+  feature: 'permissions',
+  origin,
+});
+
+/** Each native rule once, the strictest last: where order counts, the last match wins. */
+function writtenRules({ placed }: HostPlan): Written[] {
+  const all = placed.flatMap(({ natives, source: { rule, origin } }) =>
+    natives.map((native): Written => ({ ...native, reason: rule.reason, origin })),
+  );
+  return [...groupBy(all, ruleId).values()].map(([first]) => first).sort((a, b) => STRICTNESS[a.effect] - STRICTNESS[b.effect]);
+}
+
+function entryEmission(dialect: EntryDialect, { spellings }: NativeRules, all: Written[]): Emission {
+  let rules = all;
+  if (dialect.scope) {
+    // A key has one value, the strictest. Adopted rules keep their order until another joins them.
+    rules = [...groupBy(all, ({ text }) => text).values()].map((same) => same.at(-1)!);
+    rules.sort((a, b) => STRICTNESS[a.effect] - STRICTNESS[b.effect]);
+    const order = new Map(spellings.map((rule, index) => [ruleId(rule), index]));
+    const kept = rules.toSorted((a, b) => order.get(ruleId(a))! - order.get(ruleId(b))!);
+    const overrides = (rule: Written, index: number): boolean =>
+      kept.slice(0, index).some((other) => loosens(dialect, rule, other));
+    if (rules.every((rule) => order.has(ruleId(rule))) && !kept.some(overrides)) rules = kept;
+  }
+  const entries = rules.flatMap((rule) => plannedEntries(dialect.file, [dialect.entry(rule)], rule.origin));
+  return { ...emptyEmission(), entries: [...plannedEntries(dialect.file, dialect.scaffolds ?? [], all[0]!.origin), ...entries] };
+}
+
+/** An adopted file is written as it was for as long as the Policies say all that it says, and it overrides nothing. */
+function standingFiles(dialect: FileDialect, native: NativeRules, rules: readonly Written[]): KeptFile[] {
+  const wanted = new Set(rules.map(ruleId));
+  const added = rules.filter((rule) => !native.isKept(rule));
+  return native.files.filter((file) =>
+    file.rules.every(
+      (kept) =>
+        wanted.has(ruleId(kept)) &&
+        !added.some((rule) => loosens(dialect, kept, rule)),
+    ),
+  );
+}
+
+function fileEmission(dialect: FileDialect, native: NativeRules, rules: Written[], disk: Disk): Emission {
+  const standing = standingFiles(dialect, native, rules);
+  const said = new Set(standing.flatMap((file) => file.rules.map(ruleId)));
+  const rest = rules.filter((rule) => !said.has(ruleId(rule)));
+  const files = new Map(
+    standing.map(({ path, text, entry }) => [path, plannedText(path, text, { object: idOf(entry), locate: () => locate(entry) })]),
+  );
+  if (rest.length > 0) {
+    const before = standing.findLast(({ path }) => path === dialect.file)?.text.replace(/(?<!\n)$/, '\n') ?? '';
+    files.set(dialect.file, plannedText(dialect.file, before + dialect.format(rest), rest[0]!.origin));
+  }
+  const { loading } = dialect;
+  const entries = loading ? plannedEntries(loading.file, loading.entries(disk, [...files.keys()]), rules[0]!.origin) : [];
+  return { files: [...files.values()], entries, diagnostics: [] };
+}
+
+function nativeEmission(plan: HostPlan, disk: Disk): Emission {
+  const { native, host } = plan;
+  const rules = writtenRules(plan);
+  if (!native || !rules[0]) return emptyEmission();
+  const { dialect } = native;
+  if ('format' in dialect) return fileEmission(dialect, native, rules, disk);
+  const ignored = dialect.ignores?.(disk, dialect.file);
+  const diagnostics = ignored ? [loss('loss-policy', rules[0].origin, host, ignored, 'Make the file plain JSON.')] : [];
+  return { ...entryEmission(dialect, native, rules), diagnostics };
+}
+
+function guardEmission({ host, guard }: HostPlan, plans: readonly HostPlan[]): Emission {
+  const launcher = LAUNCHERS[host.id];
+  const isShared = plans.some((other) => other.guard && other.host.id === launcher?.sharedWith);
+  if (!guard || !launcher || isShared) return emptyEmission();
+  const content = launcher.content();
+  return typeof content === 'string'
+    ? { ...emptyEmission(), files: [plannedText(launcher.file, content, guard.origin)] }
+    : { ...emptyEmission(), entries: plannedEntries(launcher.file, content, guard.origin) };
+}
+
+function losses(plan: HostPlan): Diagnostic[] {
+  return [...placedByRule(plan)].flatMap(([{ rule, origin, written }, placed]) => {
+    const { status, why, leaks } = enforcementOf(plan, placed);
+    const subject = written ? `this ${EFFECT_NOUNS[rule.effect]}` : 'the ask before a decision';
+    if (leaks) return loss('loss-policy-unguarded', origin, plan.host, `${why}, so ${subject} holds only in part`);
+    if (status !== 'lost') return [];
+    return rule.effect === 'allow'
+      ? loss('loss-policy-allow', origin, plan.host, why)
+      : loss('loss-policy', origin, plan.host, `${why}, so ${subject} does not hold there`);
+  });
+}
+
+/** Each host's native rules and guard hook, and what it cannot hold. */
+export const emitPermissions = (plans: readonly HostPlan[], disk: Disk): Emission =>
+  joinEmissions(
+    plans.flatMap((plan) => [
+      nativeEmission(plan, disk),
+      guardEmission(plan, plans),
+      { ...emptyEmission(), diagnostics: losses(plan) },
+    ]),
+  );

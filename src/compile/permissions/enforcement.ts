@@ -1,0 +1,38 @@
+import { listOf } from '../../diagnostics/wording.js';
+import { LAUNCHERS } from '../../hosts/permissions/launchers.js';
+import { groupBy, unique } from '../../standard/json.js';
+import type { HostPlan, Placed } from './plan.js';
+import type { HostRule } from './rules.js';
+
+/** How one host holds one rule. */
+export interface Enforcement {
+  /** `excluded` means that the rule is not meant for the host's tool calls. */
+  status: 'native' | 'guarded' | 'lost' | 'excluded';
+  /** Goes on from the host's name. */
+  why: string;
+  /** The native rule misses other spellings of a call, which then run unasked. */
+  leaks?: true;
+}
+
+function reasonOf(failing: readonly Placed[], all: readonly Placed[]): string {
+  const { problem } = failing[0]!;
+  const values = unique(failing.filter((other) => other.problem === problem).map(({ piece }) => piece.value || piece.type));
+  return failing.length === all.length ? problem! : `${problem} (for ${listOf(values.map((value) => `\`${value}\``), 'and', 3)})`;
+}
+
+/** How a host holds some pieces of one rule. The weakest counts. */
+export function enforcementOf({ host }: HostPlan, placed: readonly Placed[]): Enforcement {
+  const failing = placed.filter(({ problem }) => problem);
+  const lost = failing.filter(({ isGuarded }) => !isGuarded);
+  if (lost.length > 0) return { status: 'lost', why: reasonOf(lost, placed) };
+  if (failing.length > 0) {
+    const { asksAbout } = LAUNCHERS[host.id]!;
+    const blocks = failing.some(({ piece }) => piece.effect === 'requireApproval' && !asksAbout.includes(piece.type));
+    return { status: 'guarded', why: `${reasonOf(failing, placed)}${blocks ? '; its hook cannot ask, so it blocks' : ''}` };
+  }
+  if (placed.some(({ leaks }) => leaks))
+    return { status: 'native', leaks: true, why: 'matches only the plain spelling of a call, and has no guard for the others' };
+  return { status: 'native', why: `has its own rule${placed[0]?.isGuarded ? ', and the guard catches other spellings' : ''}` };
+}
+
+export const placedByRule = ({ placed }: HostPlan): Map<HostRule, Placed[]> => groupBy(placed, ({ source }) => source);

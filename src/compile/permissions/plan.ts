@@ -1,0 +1,130 @@
+import { formatLocation } from '../../diagnostics/diagnostic.js';
+import { listOf } from '../../diagnostics/wording.js';
+import type { Disk } from '../../files/disk.js';
+import type { Host } from '../../hosts/host.js';
+import type { NativeRule } from '../../hosts/permissions/dialect.js';
+import { DIALECTS } from '../../hosts/permissions/dialects.js';
+import { LAUNCHERS } from '../../hosts/permissions/launchers.js';
+import { appliesTo } from '../../policy/evaluate.js';
+import { programOf } from '../../policy/shell/words.js';
+import { unique } from '../../standard/json.js';
+import { adoptedFrom } from './adopted.js';
+import type { Piece } from './expand.js';
+import { nativeRules, type NativeRules, type Owns } from './native.js';
+import { isCommand, limitsOf } from './overlap.js';
+import { coveredExecs, execRule, type HostRule, type RuleSet } from './rules.js';
+
+/** What becomes of one piece of a rule on one host. */
+export interface Placed {
+  source: HostRule;
+  piece: Piece;
+  /** What is written for it. */
+  natives: NativeRule[];
+  /** Why the native rules do not hold it, going on from the host's name. */
+  problem?: string;
+  /** The guard holds it. */
+  isGuarded: boolean;
+  /** Its native rule misses calls that the host then runs unasked, and no guard catches them. */
+  leaks?: true;
+}
+
+export interface HostPlan {
+  host: Host;
+  native: NativeRules | undefined;
+  /** The rule on whose account the guard is installed. */
+  guard: HostRule | undefined;
+  placed: Placed[];
+}
+
+type Context = Omit<HostPlan, 'placed'>;
+
+const isAtHome = ({ host }: Context, { written }: HostRule): boolean => !!written && !!adoptedFrom(host.id, written.entry);
+
+/** Why a host is not given what it could be told. */
+function heldBack(context: Context, source: HostRule, piece: Piece, natives: NativeRule[]): string | undefined {
+  const { dialect, obstacle, isKept } = context.native!;
+  const rival = natives.map(obstacle).find(Boolean);
+  if (rival) return `has a rule of your own at ${formatLocation(rival.at)} that huoban does not override`;
+  if (piece.effect !== 'allow') return undefined;
+  const isMeantForHost = source.rule.hosts?.length === 1 || natives.every(isKept);
+  if (dialect.allowRisk && !isMeantForHost)
+    return `${dialect.allowRisk}, so it gets only an allow that has \`hosts: [${context.host.id}]\``;
+  const words = isCommand(piece) && !isAtHome(context, source) ? piece.value.split(' ') : [];
+  const start = words.findIndex((word) => programOf(word) === 'huoban');
+  const isNarrow = start < 0 || /^(?!run$|run exec\b)[a-z]/.test(words.slice(start + 1).join(' '));
+  return isNarrow || (piece.type === 'exactCommand' && !words.includes('exec'))
+    ? undefined
+    : 'is given no allow that covers `huoban run exec`, which runs any command';
+}
+
+function place(context: Context, source: HostRule, piece: Piece): Placed {
+  const { host, native, guard } = context;
+  const isGuarded = !!guard && piece.effect !== 'allow' && !LAUNCHERS[host.id]!.blindTo?.includes(piece.type);
+  const unwritten = (problem: string): Placed => ({ source, piece, natives: [], problem, isGuarded });
+  if (!native) return unwritten('reads no permission rules from a project');
+  if (!source.isExact) return unwritten('has no rule that joins these conditions');
+  const natives = native.spell(piece);
+  if (natives.length === 0) return unwritten('has no such rule');
+  const problem = heldBack(context, source, piece, natives);
+  if (problem) return unwritten(problem);
+  const overrider = natives.map(native.overrider).find(Boolean);
+  if (overrider)
+    return { source, piece, natives, isGuarded, problem: `obeys your later rule at ${formatLocation(overrider.at)}` };
+  const isUnsure = piece.effect !== 'allow' && native.dialect.isUnconfirmed?.(piece) && !isAtHome(context, source);
+  return { source, piece, natives, isGuarded, ...(isUnsure && { problem: 'may ignore a rule of several words' }) };
+}
+
+const placeRule = (context: Context, source: HostRule): Placed[] =>
+  source.pieces.map((piece) => place(context, source, piece));
+
+/** Puts an ask before `huoban run exec` where an allow of a launcher, such as `npx`, would cover it. */
+function askingBeforeExec(context: Context, allows: readonly Placed[]): Placed[] {
+  return allows.flatMap((allow) => {
+    const execs = allow.natives.length > 0 && !isAtHome(context, allow.source) ? coveredExecs(allow.piece) : [];
+    const asks = execs.length > 0 ? placeRule(context, execRule(execs, allow.source.origin)) : [];
+    if (!asks.some(({ problem }) => problem)) return asks;
+    Object.assign(allow, { natives: [], problem: 'cannot ask before `huoban run exec`, which this allow would cover' });
+    return [];
+  });
+}
+
+/** Withholds each allow that a lost restriction limits, and marks the restrictions that a written allow gets round. */
+function weighAllows(context: Context, allows: readonly Placed[], restrictions: readonly Placed[]): void {
+  const unguarded = restrictions.filter(({ isGuarded }) => !isGuarded);
+  for (const allow of unguarded.length > 0 ? allows.filter(({ natives }) => natives.length > 0) : []) {
+    const isAdopted = isAtHome(context, allow.source);
+    const rivals = unguarded.filter(({ source, problem }) => problem || !isAdopted || !isAtHome(context, source));
+    const isLimitedBy = rivals.length > 0 ? limitsOf(allow.piece) : () => false;
+    const limits = rivals.filter(({ piece }) => isLimitedBy(piece));
+    const lost = unique(limits.flatMap(({ problem, source }) => (problem ? formatLocation(source.origin.locate(0)) : [])));
+    if (lost.length > 0) {
+      const problem = `cannot hold the rule at ${listOf(lost, 'and', 2)}, so the allow that it limits is withheld`;
+      Object.assign(allow, { natives: [], problem });
+    } else if (isCommand(allow.piece)) {
+      // Any command may be handed a file or a URL.
+      const named = rivals.filter(({ piece }) => !isCommand(piece) && piece.type !== 'tool');
+      for (const limit of [...limits, ...named]) limit.leaks = true;
+    }
+  }
+  if (!context.native?.dialect.runsUnlisted) return;
+  for (const limit of unguarded) if (limit.piece.type !== 'tool' && !isAtHome(context, limit.source)) limit.leaks = true;
+}
+
+/** Decides how one host enforces each rule. Compile, `explain`, `policy check` and the guard all start from it. */
+export function planHost(host: Host, set: RuleSet, disk: Disk, owns: Owns): HostPlan {
+  const dialect = DIALECTS[host.id];
+  const context: Context = {
+    host,
+    native: dialect && nativeRules(host.id, dialect, set.policies, disk, owns),
+    guard: LAUNCHERS[host.id] && set.guardedFor(host.id),
+  };
+  const placed = set.rules.flatMap((source) => (appliesTo(source.rule, host.id) ? placeRule(context, source) : []));
+  const allows = placed.filter(({ piece }) => piece.effect === 'allow');
+  const restrictions = placed.filter(({ piece }) => piece.effect !== 'allow');
+  weighAllows(context, allows, restrictions);
+  return { ...context, placed: [...placed, ...askingBeforeExec(context, allows)] };
+}
+
+/** `agents` is a file that many hosts read, and no program that could enforce anything. */
+export const planHosts = (hosts: readonly Host[], set: RuleSet, disk: Disk, owns: Owns): HostPlan[] =>
+  hosts.filter(({ id }) => id !== 'agents').map((host) => planHost(host, set, disk, owns));

@@ -1,0 +1,43 @@
+import { CONFIG_FILE, LOCAL, parentOf, WORKSPACE } from '../../files/paths.js';
+import { LAUNCHERS } from '../../hosts/permissions/launchers.js';
+import { unique } from '../../standard/json.js';
+import type { RuleMatch } from '../../standard/kinds/policy.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import type { HostPlan } from './plan.js';
+import { ownRule, type HostRule } from './rules.js';
+
+const inWorkspace = (names: string): string[] => names.split(' ').map((name) => `${WORKSPACE}/${name}`);
+
+/** The files that say which Policies are in force, and what they hold. */
+export const policySources = (workspace: Workspace): string[] =>
+  workspace.entries.flatMap(({ object, file }) =>
+    object.kind === 'Policy' || (object.kind === 'Profile' && (object.spec.policyRefs || object.spec.extends)) ? file : [],
+  );
+
+function hostFiles({ host, native }: HostPlan): string[] {
+  const dialect = native?.dialect;
+  const rules = dialect && 'suffix' in dialect ? [parentOf(dialect.file), dialect.loading?.file] : [dialect?.file];
+  // Claude's personal settings can switch every hook off.
+  const personal = host.id === 'claude' ? '.claude/settings.local.json' : undefined;
+  return [...rules, LAUNCHERS[host.id]?.file, personal].filter((file) => file !== undefined);
+}
+
+/** The rules by which the guard protects itself: an agent needs approval to change what restrains it. */
+export function protectionRules(workspace: Workspace, plans: readonly HostPlan[]): HostRule[] {
+  const guards = plans.flatMap(({ guard }) => guard ?? []);
+  const forPolicy = guards.find(({ written }) => written);
+  const origin = (forPolicy ?? guards[0])?.origin;
+  if (!origin) return [];
+  const asking = (when: RuleMatch): HostRule =>
+    ownRule({ effect: 'requireApproval', when, reason: 'It changes what restrains agents in this project.' }, origin);
+  const enforcing = [
+    ...[CONFIG_FILE, `${LOCAL}/cache`, ...inWorkspace('policies vendor pins.json lock.json')],
+    ...policySources(workspace),
+    ...plans.flatMap(hostFiles),
+  ];
+  const files = unique([...inWorkspace('trust runs archive'), ...(forPolicy ? enforcing : [])]);
+  return [
+    asking({ sideEffects: ['writeFile'], paths: files.map((file) => `/${file}`) }),
+    ...(forPolicy ? [asking({ commands: ['huoban trust', 'huoban share', 'huoban registry sync --update'] })] : []),
+  ];
+}

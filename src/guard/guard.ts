@@ -1,0 +1,85 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { LAUNCHERS } from '../hosts/permissions/launchers.js';
+import { judge, type Hit, type Setting, type Verdict } from '../policy/evaluate.js';
+import { isKnown } from '../policy/shell/words.js';
+import { stepsOf, withSlashes, type Step } from '../policy/steps.js';
+import type { HostId } from '../standard/envelope.js';
+import { answerFor, type HookAnswer } from './answers.js';
+import { actionsOf, textsOf, type ToolCall } from './calls.js';
+import { matchesNatively } from './native-match.js';
+import { isRepair } from './repair.js';
+import type { GuardRule, GuardState } from './state.js';
+
+const MOST_QUOTED = 200;
+
+/** Copilot and Cursor also run the hooks of Claude Code. */
+function callerOf(host: HostId, { payload }: ToolCall): HostId {
+  if (host !== 'claude') return host;
+  if ('cursor_version' in payload) return 'cursor';
+  return 'timestamp' in payload && !('permission_mode' in payload) ? 'copilot' : host;
+}
+
+/** Where a path leads once symlinks are followed. Its last parts need not exist. */
+function followed(file: string): string {
+  let existing = file;
+  while (!fs.existsSync(existing) && existing !== path.dirname(existing)) existing = path.dirname(existing);
+  return path.join(fs.realpathSync.native(existing), file.slice(existing.length));
+}
+
+/** The steps, and for a file behind a symlink the same step on the file that it leads to. */
+export function withRealPaths(steps: readonly Step[]): Step[] {
+  return steps.flatMap((step) => {
+    const real = step.path && isKnown(step.path) && step.sideEffect !== 'deleteFile' && withSlashes(followed(step.path));
+    return real && real !== step.path ? [step, { ...step, path: real, allow: 'covered' }] : step;
+  });
+}
+
+function describe({ source, step, isUndecided }: Hit<GuardRule>): string {
+  const { policy, file, line, rule } = source;
+  const quoted = `\`${step.text.length > MOST_QUOTED ? `${step.text.slice(0, MOST_QUOTED)}…` : step.text}\``;
+  const where = `${policy} (${file}${line ? `:${line}` : ''})`;
+  const reason = rule.reason ? ` ${rule.reason.trim()}` : '';
+  if (isUndecided) return `huoban cannot tell before it runs whether ${where} restricts ${quoted}.${reason}`;
+  return `huoban: ${where} ${rule.effect === 'deny' ? 'denies' : 'requires approval for'} ${quoted}.${reason}`;
+}
+
+/** Whether one of the host's own rules is sure to put the call before the person. */
+function hostWillAsk(state: GuardState, host: HostId, { steps }: Verdict<GuardRule>, setting: Setting): boolean {
+  // Codex takes a script with anything but plain commands in it as one unknown command.
+  const isPlain = steps.every(({ command, isRedirection }) => !isRedirection && (!command || command.plainText || command.isWrapped));
+  return isPlain && (state.asks[host] ?? []).some((ask) => steps.some((step) => matchesNatively(ask, step, setting)));
+}
+
+function askOrBlock(state: GuardState, host: HostId, verdict: Verdict<GuardRule>, setting: Setting): HookAnswer {
+  const hit = verdict.hits[0]!;
+  const isScript = !!(hit.step.command ?? hit.step.isRedirection);
+  if (LAUNCHERS[host]!.asksAbout.includes(isScript ? 'command' : 'write')) return answerFor(host, 'ask', describe(hit));
+  if (hostWillAsk(state, host, verdict, setting)) return answerFor(host, 'none');
+  const plainly = isScript
+    ? 'Run it as one plain command, with no wrapper, variable or redirection, so that the host can ask. If that is blocked too, ask'
+    : 'Ask';
+  return answerFor(host, 'deny', `${describe(hit)} This host's hook cannot ask for approval. ${plainly} the person to do it themselves.`);
+}
+
+/** The guard's answer to one tool call. */
+export function guardCall(state: GuardState, hookedHost: HostId, call: ToolCall, root: string): HookAnswer {
+  const host = callerOf(hookedHost, call);
+  // Cursor has a hook of its own, which can ask, and that one answers.
+  if (host === 'cursor' && hookedHost !== host && state.asks.cursor) return answerFor(host, 'none');
+  const start = path.resolve(textsOf(call.payload.cwd)[0] ?? '.');
+  const [workdir = ''] = 'command' in call.input ? textsOf(call.input.workdir, call.input.dir_path) : [];
+  const setting = { root, cwd: followed(path.resolve(start, workdir)), home: os.homedir(), host };
+  const tools = state.rules.flatMap(({ rule }) => rule.when.tools ?? []);
+  const steps = actionsOf(call, tools).flatMap((action) => stepsOf(action, setting));
+  if (state.broken) {
+    const { problem, files } = state.broken;
+    if (steps.length > 0 && steps.every((step) => isRepair(step, root, files))) return answerFor(host, 'none');
+    const advice = 'Until it is mended, only that file may be edited. `huoban validate` shows every fault.';
+    return answerFor(host, 'deny', `huoban blocks this call because it cannot read the Policy: ${problem} ${advice}`);
+  }
+  const verdict = judge(state.rules, withRealPaths(steps), setting);
+  if (verdict.effect === 'deny') return answerFor(host, 'deny', describe(verdict.hits[0]!));
+  return verdict.effect === 'requireApproval' ? askOrBlock(state, host, verdict, setting) : answerFor(host, 'none');
+}

@@ -1,0 +1,67 @@
+import { parsePathPattern } from '../../standard/path-pattern.js';
+import {
+  isPlainCommand,
+  isPlainDomain,
+  isPlainPath,
+  type EntryDialect,
+  type NativeRule,
+  type Permission,
+} from './dialect.js';
+import { listedRules, splitCall } from './lists.js';
+
+const TOOLS = { command: 'Bash', exactCommand: 'Bash', read: 'Read', write: 'Edit', domain: 'WebFetch' } as const;
+
+function spellPath(pattern: string): string {
+  const { anchor, glob } = parsePathPattern(pattern);
+  return { anywhere: '', root: '/', home: '~/', absolute: '//' }[anchor] + glob;
+}
+
+function spell({ effect, type, value }: Permission): string[] {
+  if (type === 'tool') {
+    if (value === '') return effect === 'allow' ? [] : ['mcp__*'];
+    return [['mcp', ...value.split('/').map((name) => name.replace(/[^\w-]/g, '_'))].join('__')];
+  }
+  if (value === '') return [TOOLS[type]];
+  if (type === 'domain') return [`WebFetch(domain:${value})`];
+  if (type === 'read' || type === 'write') return isPlainPath(value) ? [`${TOOLS[type]}(${spellPath(value)})`] : [];
+  return isPlainCommand(value) ? [`Bash(${value}${type === 'command' ? ' *' : ''})`] : [];
+}
+
+function meaning({ effect, text }: NativeRule): Permission | undefined {
+  const [, server, name] = /^mcp__([a-z\d-]+(?:_[a-z\d-]+)*)(?:__(?:\*|([\w-]+)))?$/i.exec(text) ?? [];
+  if (server) return { effect, type: 'tool', value: name ? `${server}/${name}` : server };
+  const { tool, argument = '' } = splitCall(text);
+  if (tool === 'Read' || tool === 'Edit') {
+    const type = tool === 'Read' ? 'read' : 'write';
+    return argument === '' || isPlainPath(argument) ? { effect, type, value: argument } : undefined;
+  }
+  if (tool === 'WebFetch') {
+    if (argument === '' || argument === 'domain:*') return { effect, type: 'domain', value: '' };
+    const value = /^domain:(.*)/s.exec(argument)?.[1] ?? '';
+    return isPlainDomain(value) ? { effect, type: 'domain', value } : undefined;
+  }
+  if (tool !== 'Bash') return undefined;
+  if (argument === '' || argument === '*') return { effect, type: 'command', value: '' };
+  const value = argument.replace(/[: ]\*$/, '');
+  return isPlainCommand(value) ? { effect, type: value === argument ? 'exactCommand' : 'command', value } : undefined;
+}
+
+function problemOf({ text }: NativeRule): string | undefined {
+  if (/^\w+:\*$/.test(text)) return 'matches nothing in Claude Code';
+  return /^Write\(/.test(text) ? 'does nothing in Claude Code, which takes Edit(…) for that' : undefined;
+}
+
+export const claude: EntryDialect = {
+  file: '.claude/settings.json',
+  spell,
+  ...listedRules({ allow: 'allow', requireApproval: 'ask', deny: 'deny' }, meaning, problemOf),
+  ignores(disk, file) {
+    const text = disk.text(file) ?? '';
+    try {
+      if (text.trim()) JSON.parse(text);
+      return undefined;
+    } catch {
+      return `ignores ${file}, which has a comment or a trailing comma`;
+    }
+  },
+};

@@ -1,0 +1,124 @@
+import type { Disk } from '../../files/disk.js';
+import { normalizePath, parentOf } from '../../files/paths.js';
+import { locator } from '../../files/text.js';
+import { readSettings } from '../../formats/settings.js';
+import { formatToml, parseToml } from '../../formats/toml.js';
+import { canonicalJson, sameValue } from '../../standard/hash.js';
+import { compact, isMap, type JsonMap } from '../../standard/json.js';
+import type { Effect } from '../../standard/kinds/policy.js';
+import { parsePathPattern } from '../../standard/path-pattern.js';
+import {
+  effectNamed,
+  isPlainCommand,
+  type FileDialect,
+  type FoundRule,
+  type Permission,
+  type SettingsEntry,
+  type WrittenRule,
+} from './dialect.js';
+
+const FOLDER = '.gemini/policies';
+const SETTINGS = '.gemini/settings.json';
+const SHELL = 'run_shell_command';
+const DECISIONS = { allow: 'allow', requireApproval: 'ask_user', deny: 'deny' } as const;
+// The lowest priorities for what lets a call through, so that a stricter rule of the user's own still wins.
+const PRIORITIES = { allow: 0, requireApproval: 1, deny: 999 } as const;
+const FILE_TOOLS = { read: ['read_file'], write: ['write_file', 'replace'] } as const;
+
+const escaped = (text: string): string => text.replace(/[.+^$()|[\]]/g, '\\$&');
+
+/** The project's root is not known to a rule, so only a restriction that holds in any folder can be written. */
+function pathCondition({ effect, value }: Permission): JsonMap | undefined {
+  if (value === '') return {};
+  const { anchor, glob } = parsePathPattern(value);
+  if (effect === 'allow' || anchor !== 'anywhere' || /[?[{\\"]/.test(glob)) return undefined;
+  return { argsPattern: `"file_path":"(?:[^"]*[/\\\\])?${escaped(glob).replace(/\*+/g, '[^"/]*')}["/\\\\]` };
+}
+
+function conditionsOf(permission: Permission): JsonMap[] {
+  const { type, value } = permission;
+  if (type === 'domain') return value === '' ? [{ toolName: 'web_fetch' }] : [];
+  if (type === 'tool') return [{ mcpName: value.split('/')[0] || '*', toolName: value.split('/')[1] ?? '*' }];
+  if (type === 'read' || type === 'write') {
+    const condition = pathCondition(permission);
+    return condition ? FILE_TOOLS[type].map((toolName) => ({ toolName, ...condition })) : [];
+  }
+  if (value === '') return [{ toolName: SHELL }];
+  if (!isPlainCommand(value)) return [];
+  return [{ toolName: SHELL, ...(type === 'command' ? { commandPrefix: value } : { commandRegex: `${escaped(value)}"` }) }];
+}
+
+function meaning(effect: Effect, condition: JsonMap): Permission | undefined {
+  const { commandPrefix, mcpName, toolName } = condition;
+  const tool = [mcpName, toolName].filter((name) => typeof name === 'string' && name !== '*').join('/');
+  const candidates: Permission[] = [
+    { effect, type: 'command', value: typeof commandPrefix === 'string' ? commandPrefix : '' },
+    { effect, type: 'domain', value: '' },
+    { effect, type: 'read', value: '' },
+    { effect, type: 'tool', value: tool },
+  ];
+  return candidates.find((permission) => sameValue(conditionsOf(permission), [condition]));
+}
+
+function read(file: string, content: string): FoundRule[] {
+  const { rule: rules = [], ...others } = parseToml(file, content);
+  const starts = [...content.matchAll(/^[ \t]*\[\[rule\]\]/gm)].map(({ index }) => index).map(locator(file, content));
+  const unknown = Object.keys(others).map((text): FoundRule => ({ effect: 'deny', text, at: { file } }));
+  const found = [rules].flat().flatMap((rule: unknown, index): FoundRule[] => {
+    const { decision, priority, denyMessage, toolName = '*', commandPrefix, ...rest } = isMap(rule) ? rule : ({} as JsonMap);
+    const effect = effectNamed(DECISIONS, decision);
+    const conditions = [toolName].flat().flatMap((name: unknown) =>
+      [commandPrefix].flat().map((prefix: unknown) => compact({ ...rest, toolName: name, commandPrefix: prefix })),
+    );
+    return conditions.map((condition) => ({
+      effect: effect ?? 'deny',
+      text: canonicalJson(condition),
+      at: starts[index] ?? { file },
+      rank: Number(priority),
+      reason: typeof denyMessage === 'string' ? denyMessage : undefined,
+      permission: effect && typeof priority === 'number' ? meaning(effect, condition) : undefined,
+    }));
+  });
+  return [...found, ...unknown];
+}
+
+function scope(text: string): string {
+  const { toolName, commandPrefix, mcpName } = (text.startsWith('{') ? JSON.parse(text) : {}) as Record<string, string>;
+  const name = `${mcpName ? `mcp_${mcpName}_` : ''}${toolName ?? '*'}:${commandPrefix ? `${commandPrefix} ` : ''}`;
+  return name.split('*')[0]!;
+}
+
+function formatRule({ effect, text, reason }: WrittenRule): JsonMap {
+  const condition = JSON.parse(text) as JsonMap;
+  const outcome = { decision: DECISIONS[effect], priority: PRIORITIES[effect] };
+  return compact({ toolName: condition.toolName, ...condition, ...outcome, denyMessage: effect === 'deny' ? reason : undefined });
+}
+
+const listedPaths = (disk: Disk): string[] =>
+  [readSettings(disk, SETTINGS)?.value.policyPaths].flat().flatMap((path) => (typeof path === 'string' ? path : []));
+
+const isLoaded = (disk: Disk, file: string): boolean =>
+  listedPaths(disk).some((path) => [file, parentOf(file)].includes(normalizePath(path)));
+
+function loadingEntries(disk: Disk, files: readonly string[]): SettingsEntry[] {
+  // Listing the folder would wake a file there that Gemini has not been loading.
+  const others = disk.list(FOLDER).filter(([name]) => name.endsWith('.toml') && !files.includes(`${FOLDER}/${name}`));
+  const wakesOthers = others.some(([name]) => !isLoaded(disk, `${FOLDER}/${name}`));
+  // With any path listed, Gemini stops loading the user's own folder, and the denies in it.
+  const own = files.includes(gemini.file) ? ['~/.gemini/policies'] : [];
+  const listed = listedPaths(disk).filter((path) => files.some((file) => [file, FOLDER].includes(normalizePath(path))));
+  const isAdoptedAsListed = own.length === 0 && files.every((file) => isLoaded(disk, file));
+  const paths = isAdoptedAsListed ? listed : wakesOthers ? files : [FOLDER];
+  return [...paths, ...own].map((value) => ({ key: ['policyPaths'], value, item: true }));
+}
+
+export const gemini: FileDialect = {
+  file: `${FOLDER}/huoban.toml`,
+  suffix: '.toml',
+  spell: (permission) => conditionsOf(permission).map(canonicalJson),
+  read,
+  scope,
+  format: (rules) => formatToml({ rule: rules.map(formatRule) }),
+  loading: { file: SETTINGS, entries: loadingEntries },
+  ignores: (disk, file) => (isLoaded(disk, file) ? undefined : `does not load ${file}, as policyPaths does not list it`),
+};

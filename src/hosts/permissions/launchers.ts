@@ -1,0 +1,82 @@
+import { formatJson } from '../../files/change.js';
+import type { HostId } from '../../standard/envelope.js';
+import type { Permission, SettingsEntry } from './dialect.js';
+
+/** How a host is made to run `huoban hook` before each tool call. */
+export interface Launcher {
+  file: string;
+  /** Its entries in a shared file, or the whole file's text. */
+  content(): SettingsEntry[] | string;
+  /** What the hook can ask the person about. Of the rest it can only block. */
+  asksAbout: readonly Permission['type'][];
+  /** What the host does not tell the hook enough about. */
+  blindTo?: readonly Permission['type'][];
+  /** The host also runs that host's hook, so a second one would fire twice. */
+  sharedWith?: HostId;
+}
+
+const LOCAL_PROGRAM = 'node_modules/.bin/huoban';
+const EVERYTHING = ['command', 'exactCommand', 'read', 'write', 'domain', 'tool'] as const;
+
+/** Climbs to the workspace, and runs the project's huoban or else the PATH's. With neither, the call goes on. */
+function script(host: HostId, start = ''): string {
+  const climb = 'until [ -d .huoban ] || [ . -ef .. ]; do cd .. || break; done';
+  const local = `if [ -x ${LOCAL_PROGRAM} ]; then ${LOCAL_PROGRAM} hook ${host}`;
+  const otherwise = host === 'cursor' ? 'else echo {}; ' : '';
+  return `${start}${climb}; ${local}; elif command -v huoban >/dev/null; then huoban hook ${host}; ${otherwise}fi`;
+}
+
+const nested = (event: string, command: string): SettingsEntry[] => [
+  { key: ['hooks', event], value: { hooks: [{ type: 'command', command }] }, item: true },
+];
+
+const OPENCODE_PLUGIN = `// Written by \`huoban compile\`. It asks huoban about each tool call.
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const suffix = process.platform === "win32" ? ".cmd" : "";
+
+export const HuobanGuard = async ({ directory }) => ({
+  "tool.execute.before": async ({ tool }, { args }) => {
+    const local = \`\${root}${LOCAL_PROGRAM}\${suffix}\`;
+    const program = existsSync(local) ? local : \`huoban\${suffix}\`;
+    const input = JSON.stringify({ tool_name: tool, tool_input: args, cwd: directory });
+    const { status, stderr } = spawnSync(program, ["hook", "opencode"], { cwd: root, input, encoding: "utf8" });
+    if (status === 2) throw new Error(stderr);
+  },
+});
+`;
+
+export const LAUNCHERS: Readonly<Partial<Record<HostId, Launcher>>> = {
+  claude: {
+    file: '.claude/settings.json',
+    // Claude runs a hook wherever its shell has moved to.
+    content: () => nested('PreToolUse', script('claude', 'cd "${CLAUDE_PROJECT_DIR:-.}"; ')),
+    asksAbout: EVERYTHING,
+  },
+  codex: { file: '.codex/hooks.json', content: () => nested('PreToolUse', script('codex')), asksAbout: [] },
+  gemini: { file: '.gemini/settings.json', content: () => nested('BeforeTool', script('gemini')), asksAbout: [] },
+  copilot: {
+    file: '.github/hooks/huoban.json',
+    content: () => formatJson({ version: 1, hooks: { preToolUse: [{ type: 'command', bash: script('copilot') }] } }),
+    asksAbout: EVERYTHING,
+    sharedWith: 'claude',
+  },
+  cursor: {
+    file: '.cursor/hooks.json',
+    content: () => [
+      { key: ['version'], value: 1, scaffold: true },
+      { key: ['hooks', 'beforeShellExecution'], value: { command: script('cursor') }, item: true },
+      { key: ['hooks', 'preToolUse'], value: { command: script('cursor'), matcher: 'Read|Write|Delete|Grep' }, item: true },
+    ],
+    asksAbout: ['command', 'exactCommand'],
+    blindTo: ['tool', 'domain'],
+  },
+  opencode: { file: '.opencode/plugins/huoban.js', content: () => OPENCODE_PLUGIN, asksAbout: [] },
+};
+
+export const HOOKED_HOSTS = Object.keys(LAUNCHERS) as HostId[];
+
+export const hookedHost = (name: string): HostId | undefined => HOOKED_HOSTS.find((id) => id === name.toLowerCase());

@@ -1,0 +1,33 @@
+import { parseSettings } from '../../formats/settings.js';
+import { valueAt } from '../../standard/json.js';
+import type { Effect } from '../../standard/kinds/policy.js';
+import type { EntryDialect, FoundRule, NativeRule } from './dialect.js';
+
+/** Reads and writes a settings file that has a list under `permissions` for each effect. */
+export function listedRules(
+  lists: Partial<Record<Effect, string>>,
+  meaning: EntryDialect['meaning'],
+  problemOf: (rule: NativeRule) => string | undefined = () => undefined,
+): Pick<EntryDialect, 'entry' | 'read' | 'meaning'> {
+  return {
+    meaning,
+    entry: ({ effect, text }) => ({ key: ['permissions', lists[effect]!], value: text, item: true }),
+    read(file, content) {
+      const settings = parseSettings(file, content);
+      return (Object.entries(lists) as [Effect, string][]).flatMap(([effect, name]) => {
+        const list = valueAt(settings.value, ['permissions', name]);
+        return (Array.isArray(list) ? list : []).map((item: unknown, index): FoundRule => {
+          const rule = { effect, text: typeof item === 'string' ? item : JSON.stringify(item) };
+          const at = settings.locate(['permissions', name, index]);
+          return { ...rule, at, permission: meaning(rule), problem: problemOf(rule) };
+        });
+      });
+    },
+  };
+}
+
+/** `Tool(argument)`, or a bare `Tool`. */
+export function splitCall(text: string): { tool?: string; argument?: string } {
+  const [, tool, argument] = /^(\w+)(?:\((.+)\))?$/s.exec(text) ?? [];
+  return { tool, argument };
+}

@@ -1,0 +1,98 @@
+import type { Adopted } from '../../compile/permissions/adopted.js';
+import type { HostPlan } from '../../compile/permissions/plan.js';
+import { collecting, finding, type Diagnostic } from '../../diagnostics/diagnostic.js';
+import {
+  permissionId,
+  ruleId,
+  type EntryDialect,
+  type FileDialect,
+  type FoundRule,
+} from '../../hosts/permissions/dialect.js';
+import { isRulesFile, readRules } from '../../hosts/permissions/dialects.js';
+import { sameValue } from '../../standard/hash.js';
+import { groupBy, unique } from '../../standard/json.js';
+import type { Adoption, ImportInput } from '../adoption.js';
+import { notAdopted } from '../discover.js';
+import { leftInPlace, withFollowers, withProblems } from './exactness.js';
+
+/** What one host's files hold that the workspace does not, and the other way round. */
+export interface HostRules {
+  added: FoundRule[];
+  /** The ids of the planned rules that were removed by hand. */
+  removed: string[];
+  adopted: Adopted;
+}
+
+const plannedIds = ({ placed }: HostPlan): Set<string> => new Set(placed.flatMap(({ natives }) => natives.map(ruleId)));
+
+function reading(adoption: Adoption, read: () => FoundRule[]): FoundRule[] {
+  const problems: Diagnostic[] = [];
+  const rules = collecting(problems, read) ?? [];
+  adoption.diagnostics.push(...problems.map(notAdopted));
+  return rules;
+}
+
+export function takeEntries(input: ImportInput, plan: HostPlan, dialect: EntryDialect, adoption: Adoption): HostRules {
+  const { file } = dialect;
+  const isFound = input.found.some(({ path }) => path === file);
+  const rules = isFound ? reading(adoption, () => readRules(input.workspace.disk, dialect)) : [];
+  const planned = plannedIds(plan);
+  const entryOf = (rule: Pick<FoundRule, 'effect' | 'text'>): ReturnType<EntryDialect['entry']> & { file: string } => ({ file, ...dialect.entry(rule) });
+  const edited = new Set(input.editedEntries.map(({ planned: { file, key, value } }) => JSON.stringify([file, key, value])));
+  const removed = plan.placed.flatMap(({ natives }) => natives).filter((rule) => edited.has(JSON.stringify([file, entryOf(rule).key, entryOf(rule).value])));
+  const changed = new Set(removed.map(({ text }) => text));
+  const isNew = (rule: FoundRule): boolean => !planned.has(ruleId(rule)) && (!input.owns(entryOf(rule)) || changed.has(rule.text));
+  const fresh = withFollowers(dialect, withProblems(dialect, rules).filter(isNew));
+  for (const rule of fresh) {
+    if (rule.problem) adoption.diagnostics.push(leftInPlace(rule));
+    else adoption.entries.push(entryOf(rule));
+  }
+  const added = fresh.filter(({ problem }) => !problem);
+  const isOwnSpelling = (same: readonly FoundRule[]): boolean =>
+    !dialect.scope && sameValue(unique(same.map(({ text }) => text)), dialect.spell(same[0]!.permission!));
+  // A second spelling of what is planned would otherwise replace the first.
+  const plannedFor = new Map(plan.placed.map(({ piece, natives }) => [permissionId(piece), natives]));
+  const spellings = [...groupBy(added, ({ permission }) => permissionId(permission!))].flatMap(([id, same]) => {
+    const others = plannedFor.get(id) ?? [];
+    return isOwnSpelling(same) && others.length === 0 ? [] : [...others, ...same];
+  });
+  const kept = new Set(spellings.map(ruleId));
+  // Where order is meaning, it is the file's.
+  const ordered = rules.map(ruleId).filter((id) => kept.has(id) || (dialect.scope && added.length > 0 && planned.has(id)));
+  return { added, removed: removed.map(ruleId), adopted: ordered.length > 0 ? { spellings: unique(ordered) } : {} };
+}
+
+export function takeFiles(input: ImportInput, plan: HostPlan, dialect: FileDialect, adoption: Adoption): HostRules {
+  const { disk } = input.workspace;
+  const planned = plannedIds(plan);
+  const edits = new Map(input.editedFiles.map((edit) => [edit.planned.path, edit]));
+  const texts = new Map<string, string>();
+  const files = input.found.filter(({ path, owned }) => isRulesFile(dialect, path) && (!owned || edits.has(path)));
+  const rules = files.flatMap(({ path }) =>
+    reading(adoption, () => {
+      const text = edits.get(path)?.content.toString() ?? disk.text(path)!;
+      const found = dialect.read(path, text);
+      const ignored = dialect.ignores?.(disk, path);
+      if (ignored) adoption.diagnostics.push(finding('not-adopted', `${plan.host.title} ${ignored}. It was left alone.`, { file: path }));
+      else texts.set(path, text);
+      return ignored ? [] : found;
+    }),
+  );
+  const byFile = groupBy(withProblems(dialect, rules), ({ at }) => at.file);
+  const result: HostRules = { added: [], removed: [], adopted: {} };
+  for (const [path, text] of texts) {
+    const found: FoundRule[] = byFile.get(path) ?? [];
+    const fresh = found.filter((rule) => !planned.has(ruleId(rule)));
+    const staying = fresh.filter(({ problem }) => problem);
+    // The file is owned whole or not at all, so one rule that stays keeps the others with it.
+    for (const rule of staying) adoption.diagnostics.push(leftInPlace({ ...rule, problem: `${rule.problem}, so its whole file is left alone` }));
+    if (staying.length > 0 || (found.length === 0 && !edits.has(path))) continue;
+    const present = new Set(found.map(ruleId));
+    const before = dialect.read(path, edits.get(path)?.planned.content.toString() ?? '').map(ruleId);
+    result.added = result.added.concat(fresh);
+    result.removed = result.removed.concat(before.filter((id) => !present.has(id)));
+    result.adopted.files = { ...result.adopted.files, [path]: text };
+    adoption.files.push(path);
+  }
+  return result;
+}

@@ -1,0 +1,163 @@
+import { describe, expect, test } from 'vitest';
+import { checkPolicy, compile, explain, validate } from '../../src/index.js';
+import { codesOf, object, workspace } from '../support/project.js';
+import { ALL_HOSTS, allow, ask, deny, FLOW, json, lossesOf, policy, POLICY, readJson, withPolicy } from './support.js';
+
+const GIT = [allow({ commands: ['git'] }), deny({ commands: ['git push'] }, { reason: 'Ask a "maintainer".' })];
+const claudeRules = (repository) => readJson(repository, '.claude/settings.json').permissions;
+
+test("each host gets the rules in its own words, and Codex's sandbox stays on", () => {
+  const repository = withPolicy(ALL_HOSTS, GIT.toReversed());
+  expect(lossesOf(compile(repository))).toEqual(['codex loss-policy-allow', 'copilot loss-policy-allow']);
+  expect(claudeRules(repository)).toEqual({ allow: ['Bash(git *)'], deny: ['Bash(git push *)'] });
+  expect(repository.read('.codex/rules/huoban.rules')).toBe(
+    'prefix_rule(pattern=["git", "push"], decision="forbidden", justification="Ask a \\"maintainer\\".")\n',
+  );
+  expect(Object.entries(readJson(repository, 'opencode.json').permission.bash)).toEqual([
+    ['git *', 'allow'],
+    ['git push *', 'deny'],
+  ]);
+  expect(readJson(repository, '.cursor/cli.json').permissions.deny).toEqual(['Shell(git push)', 'Shell(git:push*)']);
+  expect(readJson(repository, '.gemini/settings.json').policyPaths).toEqual(['.gemini/policies', '~/.gemini/policies']);
+  expect(compile({ ...repository, check: true }).ok).toBe(true);
+});
+
+test('the last allow of a list leaves the host files, and the check fails until it has', () => {
+  const repository = withPolicy(['claude', 'gemini', 'opencode'], [allow({ commands: ['npm test'] })]);
+  repository.write({ '.claude/settings.json': json({ theme: 'dark' }) });
+  compile(repository);
+  repository.write(policy([]));
+  expect(codesOf(compile({ ...repository, check: true }))).toContain('output-stale');
+  compile(repository);
+  expect(repository.hostFiles()).toEqual({ '.claude/settings.json': json({ theme: 'dark' }) });
+  expect(compile({ ...repository, check: true }).ok).toBe(true);
+});
+
+describe('a translation never grants more', () => {
+  test('an allow is withheld where the restriction on it is lost', () => {
+    const rules = [allow({ commands: ['npm', 'ls'] }), ask({ commands: ['npm publish'] })];
+    const repository = withPolicy(['cursor'], rules, { guard: false });
+    expect(lossesOf(compile(repository))).toEqual(['cursor loss-policy-allow', 'cursor loss-policy']);
+    expect(readJson(repository, '.cursor/cli.json').permissions).toEqual({ allow: ['Shell(ls)'], deny: [] });
+    expect(compile({ ...repository, strict: true }).ok).toBe(false);
+  });
+
+  test('a native rule with no guard is reported where other spellings would run', () => {
+    const rules = [deny({ commands: ['git push'] })];
+    expect(lossesOf(compile(withPolicy(['agents', 'claude', 'codex', 'zed'], rules, { guard: false })))).toEqual([
+      'codex loss-policy-unguarded',
+      'zed loss-policy',
+    ]);
+  });
+
+  test.each([
+    [{ bash: { 'git push*': 'deny' } }, { bash: { 'git push*': 'deny', 'ls *': 'allow' } }],
+    [{ bash: 'ask' }, { bash: 'ask' }],
+    [{ '*': 'ask' }, { '*': 'ask' }],
+  ])("OpenCode's own %j is not overridden", (permission, expected) => {
+    const repository = withPolicy(['opencode'], [allow({ commands: ['git', 'ls'] })]);
+    repository.write({ 'opencode.json': json({ permission }) });
+    expect(lossesOf(compile(repository))).toEqual(['opencode loss-policy-allow']);
+    expect(readJson(repository, 'opencode.json').permission).toEqual(expected);
+  });
+
+  test('a looser rule that the user puts after ours in OpenCode is a loss', () => {
+    const repository = withPolicy(['opencode'], [deny({ commands: ['git push'] })], { guard: false });
+    compile(repository);
+    repository.edit('opencode.json', '"deny"', '"deny", "*": "allow"');
+    expect(lossesOf(compile(repository))).toEqual(['opencode loss-policy']);
+  });
+
+  test('a Gemini policy file that was not being loaded stays unloaded', () => {
+    const repository = withPolicy(['gemini'], GIT, {}, { '.gemini/policies/old.toml': '' });
+    compile(repository);
+    expect(readJson(repository, '.gemini/settings.json').policyPaths[0]).toBe('.gemini/policies/huoban.toml');
+  });
+
+  test('no allow covers `run exec`', () => {
+    const commands = ['huoban', 'huoban run', 'npx huoban run exec', 'huoban run status', 'npx'];
+    const repository = withPolicy(['claude'], [allow({ commands })]);
+    expect(lossesOf(compile(repository))).toEqual(['claude loss-policy-allow']);
+    expect(claudeRules(repository)).toEqual({
+      allow: ['Bash(huoban run status *)', 'Bash(npx *)'],
+      ask: ['Bash(npx huoban run exec *)'],
+    });
+  });
+});
+
+describe('the guard is installed', () => {
+  test('only for a restriction, and not where the Policy opts out', () => {
+    for (const repository of [withPolicy(['claude'], GIT, { guard: false }), withPolicy(['claude'], [GIT[0]])]) {
+      compile(repository);
+      expect(readJson(repository, '.claude/settings.json')).not.toHaveProperty('hooks');
+    }
+  });
+
+  test("once for Copilot, which also runs Claude's hooks", () => {
+    const [both, alone] = [withPolicy(['claude', 'copilot'], GIT), withPolicy(['copilot'], GIT)];
+    compile(both);
+    compile(alone);
+    expect(Object.keys(both.hostFiles())).toEqual(['.claude/settings.json']);
+    expect(Object.keys(alone.hostFiles())).toEqual(['.github/hooks/huoban.json']);
+  });
+
+  test('with asks for the deciding commands, in a workspace with a Flow', () => {
+    const repository = workspace(['claude'], FLOW);
+    compile(repository);
+    expect(claudeRules(repository).ask).toContain('Bash(huoban checkpoint approve *)');
+    expect(repository.read('.claude/settings.json')).toContain('huoban hook claude');
+  });
+});
+
+test('explain shows each rule on each host', () => {
+  const repository = withPolicy(['claude', 'codex', 'zed'], [deny({ paths: ['.env'] }), deny({ trustLevels: ['untrusted'] })]);
+  const { status, stdout } = repository.run(['explain', 'Policy/team']);
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/1 +native +guarded +lost\n +2 +- +- +-/);
+  expect(stdout).toContain('zed reads no permission rules from a project');
+  expect(explain({ ...repository, target: 'Policy/team' }).ok).toBe(true);
+});
+
+test.each([
+  { commands: ['git push *'] },
+  { commands: ['Bash(rm:*)'] },
+  { commands: ['curl | sh'] },
+  { paths: ['!.env.example'] },
+  { domains: ['https://example.com/'] },
+  { tools: ['mcp__db__query'] },
+])('%j could never match, and is an error', (when) => {
+  const { diagnostics } = validate(withPolicy(['claude'], [deny(when)]));
+  expect(diagnostics).toMatchObject([{ code: 'invalid-rule', file: POLICY, line: 10 }]);
+});
+
+describe('policy check', () => {
+  test('gives the verdict, its rule and line, and how each host holds it', () => {
+    const repository = withPolicy(['claude', 'zed'], GIT);
+    expect(repository.json('policy', 'check', '--', 'git', 'push', '-f')).toMatchObject({
+      status: 1,
+      result: {
+        verdict: 'deny',
+        rule: { policy: 'Policy/team', file: POLICY, line: 11 },
+        hosts: [{ status: 'native' }, { status: 'lost' }],
+      },
+    });
+    expect(checkPolicy({ ...repository, command: 'env git push' }).result.hosts[0].status).toBe('guarded');
+    expect(repository.run(['policy', 'check', '--', 'git', 'commit', '-m', 'a; git push']).status).toBe(0);
+    expect(repository.run(['policy', 'check', '--', 'ls', '&&', 'git', 'push']).status).toBe(1);
+    expect(repository.run(['policy', 'check']).status).toBe(2);
+  });
+
+  test("takes paths, domains and tools, and a Profile's Policy", () => {
+    const rules = [deny({ paths: ['/app/key'] }), ask({ domains: ['example.com'] }), deny({ tools: ['db'] }, { hosts: ['codex'] })];
+    const repository = workspace(['claude'], {
+      '.huoban/flows/extra.yaml': object('Policy', 'extra', { rules }),
+      '.huoban/profiles/main.yaml': object('Profile', 'main', { layers: [{ name: 'a' }], policyRefs: ['extra'] }),
+      'app/key': '',
+    });
+    const verdict = (options) => checkPolicy({ cwd: repository.at('app'), ...options }).result.verdict;
+    expect(verdict({ read: 'key' })).toBe('deny');
+    expect(verdict({ domain: 'https://example.com/a' })).toBe('requireApproval');
+    expect(verdict({ tool: 'db/query' })).toBe('deny');
+    expect(verdict({ tool: 'db/query', host: 'claude' })).toBe('none');
+  });
+});

@@ -1,0 +1,167 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import { describe, expect, test } from 'vitest';
+import { compile, hook } from '../../src/index.js';
+import { BIN, object, workspace } from '../support/project.js';
+import { ALL_HOSTS, allow, ask, deny, FLOW, policy, POLICY, readJson, withPolicy } from './support.js';
+
+const RULES = [
+  allow({ commands: ['git'] }),
+  deny({ commands: ['git rebase'] }, { reason: 'History is shared.' }),
+  ask({ commands: ['git push'] }),
+  deny({ paths: ['.env'] }),
+  deny({ tools: ['my-db/drop'] }),
+  deny({ domains: ['example.com'] }),
+];
+
+const call = (tool_name, tool_input, more = {}) => JSON.stringify({ tool_name, tool_input, ...more });
+const shell = (command, more = {}) => call('Bash', { command }, more);
+const answer = (repository, host, input) => hook({ ...repository, host, input }).result;
+const decision = (repository, host, input) => answer(repository, host, input).decision;
+
+function compiled(repository = withPolicy(ALL_HOSTS, RULES)) {
+  expect(compile(repository).ok).toBe(true);
+  return repository;
+}
+
+test('each host is answered in its own way, and never with an allow', () => {
+  const repository = compiled();
+  expect(answer(repository, 'claude', shell('git status'))).toMatchObject({ exitCode: 0, stdout: '' });
+  expect(answer(repository, 'codex', shell('A=1 git rebase'))).toMatchObject({
+    exitCode: 2,
+    stderr: `huoban: Policy/team (${POLICY}:11) denies \`git rebase\`. History is shared.\n`,
+  });
+  const said = (host, input) => JSON.parse(answer(repository, host, input).stdout);
+  expect(said('claude', shell('git push')).hookSpecificOutput.permissionDecision).toBe('ask');
+  expect(said('copilot', JSON.stringify({ toolName: 'bash', toolArgs: '{"command":"git rebase"}' })).permissionDecision).toBe('deny');
+  expect(said('cursor', JSON.stringify({ command: 'git push' })).permission).toBe('ask');
+});
+
+test("each host's file, fetch and MCP tools are judged", () => {
+  const repository = compiled().write({ '.env': '', alias: { link: '.env' } });
+  const denied = [
+    ['claude', call('Read', { file_path: repository.at('alias') })],
+    ['claude', call('WebFetch', { url: 'https://example.com/a' })],
+    ['codex', call('apply_patch', { command: '*** Begin Patch\n*** Update File: app/.env\n' })],
+    ['codex', call('mcp__my_db__drop', {})],
+    ['gemini', call('web_fetch', { prompt: 'Read https://example.com.' })],
+    ['gemini', call('mcp_my-db_drop', {}, { mcp_context: { server_name: 'my-db', tool_name: 'drop' } })],
+    ['opencode', call('read', { filePath: '.env' })],
+    ['copilot', call('my-db-drop', {})],
+  ];
+  expect(denied.filter(([host, input]) => decision(repository, host, input) !== 'deny')).toEqual([]);
+  expect(decision(repository, 'claude', call('Write', { file_path: 'a.md', content: 'git rebase .env' }))).toBe('none');
+});
+
+test.each(['codex', 'gemini', 'opencode'])('%s, whose hook cannot ask, is blocked unless its own rule will ask', (host) => {
+  const repository = withPolicy([host], RULES);
+  expect(decision(repository, host, shell('git push'))).toBe('deny');
+  compiled(repository);
+  expect(decision(repository, host, shell('git add . && git push origin "main"'))).toBe('none');
+  for (const command of ['env git push', 'git -C . push', 'git push 2>&1', 'A=1 ls; git push', 'git  push'])
+    expect(answer(repository, host, shell(command)).stderr).toContain('Run it as one plain command');
+});
+
+test("Claude's hook knows when Copilot or Cursor runs it", () => {
+  const repository = compiled(withPolicy(['claude', 'copilot', 'cursor'], [deny({ commands: ['a'] }), deny({ commands: ['b'] }, { hosts: ['copilot'] })]));
+  expect(decision(repository, 'claude', shell('b'))).toBe('none');
+  expect(decision(repository, 'claude', shell('b', { timestamp: 'now' }))).toBe('deny');
+  expect(decision(repository, 'claude', shell('a', { cursor_version: '2' }))).toBe('none');
+});
+
+test('changing what enforces the Policy needs approval', () => {
+  const repository = compiled();
+  const files = [POLICY, '.huoban/config.yaml', '.huoban/trust/a.yaml', '.huoban/runs/a/events.jsonl', '.claude/settings.json', '.codex/rules/a.rules'];
+  const changes = [
+    ...files.map((file_path) => call('Edit', { file_path })),
+    ...['rm -rf .huoban', 'cd .huoban && echo > config.yaml', 'npx huoban trust Skill/a'].map((command) => shell(command)),
+  ];
+  expect(changes.filter((input) => decision(repository, 'claude', input) !== 'ask')).toEqual([]);
+  const others = [call('Read', { file_path: POLICY }), call('Edit', { file_path: '.huoban/profiles/a.md' }), shell('huoban compile')];
+  expect(others.filter((input) => decision(repository, 'claude', input) !== 'none')).toEqual([]);
+});
+
+test.each([
+  ['huoban checkpoint approve', 'ask'],
+  ['huoban -C app --json checkpoint reject', 'ask'],
+  ['pnpm exec huoban run apply', 'ask'],
+  ['./node_modules/.bin/huoban checkpoint answer', 'ask'],
+  ['huoban run exec -- npx -y huoban trust Skill/a', 'ask'],
+  ['huoban checkpoint list', 'none'],
+  ['"$PYTHON" a.py > "$LOG"', 'none'],
+])('with a Flow, %j gets %s', (command, expected) => {
+  expect(decision(workspace(['claude'], FLOW), 'claude', shell(command))).toBe(expected);
+});
+
+describe('a Policy that cannot be read', () => {
+  test.each([
+    [POLICY, 'spec: [\n'],
+    ['.huoban/config.yaml', 'hosts: [claude]\npolicyRefs: [gone]\n'],
+    ['.huoban/flows/more.yaml', 'kind: Policy\n'],
+  ])('in %s denies everything but its repair', (file, text) => {
+    const repository = compiled().write({ [file]: text });
+    expect(answer(repository, 'claude', shell('git push')).stderr).toContain(`cannot read the Policy: ${file}:`);
+    const refused = [call('Edit', { file_path: 'a.ts' }), shell('cat .env'), shell('ls'), shell(`cat ${file}; make`)];
+    expect(refused.filter((input) => decision(repository, 'claude', input) !== 'deny')).toEqual([]);
+    const repairs = [call('Edit', { file_path: file }), shell(`cat ${file}`), shell(`git restore ${file}`), shell('huoban validate')];
+    expect(repairs.filter((input) => decision(repository, 'claude', input) !== 'none')).toEqual([]);
+  });
+
+  test('is not what a broken Profile makes', () => {
+    const repository = compiled().write({ '.huoban/profiles/a.md': '---\nglob: x\n---\n' });
+    expect(decision(repository, 'claude', shell('ls'))).toBe('none');
+  });
+});
+
+describe('the command', () => {
+  const status = (repository, command) => repository.run(['hook', 'claude'], { input: shell(command) }).status;
+  const CACHE = '.huoban/local/cache/guard.json';
+
+  async function cached(repository) {
+    while (!repository.exists(CACHE)) {
+      await setTimeout(30);
+      status(repository, 'ls');
+    }
+    return repository;
+  }
+
+  const stricter = object('Policy', 'more', { rules: [deny({ commands: ['ls'] })] });
+  const profile = (more) => object('Profile', 'main', { layers: [{ name: 'a' }], ...more });
+  const many = Object.fromEntries(Array.from({ length: 201 }, (_, at) => [`.huoban/profiles/p${at}.md`, 'Text.\n']));
+
+  test.each([
+    ['an edited Policy', {}, policy([deny({ commands: ['ls'] })])],
+    ['a new Policy', {}, { '.huoban/policies/deep/more.yaml': stricter }],
+    [
+      'a new reference among many Profiles',
+      { ...many, '.huoban/flows/more.yaml': stricter, '.huoban/profiles/main.yaml': profile({}) },
+      { '.huoban/profiles/main.yaml': profile({ policyRefs: ['more'] }) },
+    ],
+  ])('sees %s at once', async (_name, files, change) => {
+    const repository = await cached(withPolicy(['claude'], RULES, {}, files));
+    expect([status(repository, 'ls'), status(repository, 'git rebase')]).toEqual([0, 2]);
+    expect(status(repository.write(change), 'ls')).toBe(2);
+  });
+
+  test('does not fail open on bad input or a damaged cache', async () => {
+    const repository = await cached(withPolicy(['claude'], RULES));
+    expect(repository.run(['hook', 'claude'], { input: '{"tool' }).status).toBe(2);
+    expect(status(repository.write({ [CACHE]: '{}' }), 'git rebase')).toBe(2);
+    expect(repository.run(['hook', 'claud']).stderr).toContain('Did you mean "claude"?');
+  });
+
+  test.skipIf(process.platform === 'win32')("is found by the launcher from a subfolder, and its absence stops nothing", () => {
+    const repository = compiled().write({ 'app/a.ts': '' });
+    const { command } = readJson(repository, '.codex/hooks.json').hooks.PreToolUse[0].hooks[0];
+    const launch = () =>
+      spawnSync('/bin/sh', ['-c', command], { cwd: repository.at('app'), env: { PATH: repository.at('app') }, input: shell('git rebase') }).status;
+    expect(launch()).toBe(0);
+    const program = { executable: `#!/bin/sh\nexec '${process.execPath}' '${BIN}' "$@"\n` };
+    repository.write({ 'app/huoban': program });
+    expect(launch()).toBe(2);
+    fs.writeFileSync(repository.at('app/huoban'), '#!/bin/sh\n');
+    repository.write({ 'node_modules/.bin/huoban': program });
+    expect(launch()).toBe(2);
+  });
+});
