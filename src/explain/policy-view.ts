@@ -16,11 +16,15 @@ export function policyView(enforcement: EnforcementTable, isInForce: boolean): V
     }),
   );
   const text = paragraphs(
-    isInForce ? '' : 'It is not in force for the whole workspace, so no host is given it. This is how it would compile.',
+    isInForce
+      ? ''
+      : 'It is not in force for the whole workspace, so no host is given it. This is how it would compile.',
     section('Rules', rules),
     section('On each host', rows.length > 0 && hosts.length > 0 ? [['', ...hosts], ...cells] : []),
     section('Why', notes),
-    cells.flat().includes('guarded') ? 'A guarded rule holds only where huoban is installed. The guard stops mistakes; it is no sandbox.' : '',
+    cells.flat().includes('guarded')
+      ? 'A guarded rule holds only where huoban is installed. The guard stops mistakes; it is no sandbox.'
+      : '',
   );
   return { data: { inForce: isInForce, enforcement }, text };
 }

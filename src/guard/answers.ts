@@ -19,7 +19,8 @@ export function answerFor(host: HostId, decision: HookAnswer['decision'], reason
   const hookSpecificOutput = { hookEventName: 'PreToolUse', ...verdict };
   // Copilot drops the reason of a hook that exits with 2. Its CLI reads the outer keys, and VS Code the inner.
   if (host === 'copilot') return { ...quiet, stdout: line({ ...verdict, hookSpecificOutput }) };
-  const forCursor = host === 'cursor' ? line({ permission: decision, user_message: reason, agent_message: reason }) : '';
+  const forCursor =
+    host === 'cursor' ? line({ permission: decision, user_message: reason, agent_message: reason }) : '';
   if (decision === 'ask') return { ...quiet, stdout: forCursor || line({ hookSpecificOutput }) };
   return { decision, exitCode: 2, stdout: forCursor, stderr: `${reason}\n` };
 }

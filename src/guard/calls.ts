@@ -21,7 +21,17 @@ const FILE_TOOLS = {
   ),
   delete: namesOf('delete'),
 };
-const PATH_KEYS = ['file_path', 'filePath', 'path', 'paths', 'notebook_path', 'absolute_path', 'dir_path', 'include', 'glob'];
+const PATH_KEYS = [
+  'file_path',
+  'filePath',
+  'path',
+  'paths',
+  'notebook_path',
+  'absolute_path',
+  'dir_path',
+  'include',
+  'glob',
+];
 
 export const textsOf = (...values: unknown[]): string[] => values.flat().filter((value) => typeof value === 'string');
 
@@ -49,7 +59,9 @@ const flatten = (name: string): string => name.replace(/[^a-z\d]+/gi, '_').toLow
 
 /** Hosts join a server's name to its tool's in ways that cannot be undone, so the rules' own names are tried. */
 function toolActions({ name, payload }: ToolCall, patterns: readonly string[]): Action[] {
-  const context = isMap(payload.mcp_context) ? textsOf(payload.mcp_context.server_name, payload.mcp_context.tool_name) : [];
+  const context = isMap(payload.mcp_context)
+    ? textsOf(payload.mcp_context.server_name, payload.mcp_context.tool_name)
+    : [];
   if (context.length === 2) return [{ type: 'tool', tool: context.join('/') }];
   const called = flatten(name.replace(/^mcp_+/, ''));
   const ownServer = /^mcp__(.+?)__/.exec(name)?.[1];
@@ -57,7 +69,8 @@ function toolActions({ name, payload }: ToolCall, patterns: readonly string[]): 
     const [server = '', tool = '*'] = pattern.split('/');
     if (server === '*') return /^mcp_|-/.test(name) ? { type: 'tool', tool: name } : [];
     const isServer = ownServer ? flatten(ownServer) === flatten(server) : called.startsWith(`${flatten(server)}_`);
-    if (tool === '*') return isServer ? { type: 'tool', tool: `${server}/${called.slice(flatten(server).length + 1)}` } : [];
+    if (tool === '*')
+      return isServer ? { type: 'tool', tool: `${server}/${called.slice(flatten(server).length + 1)}` } : [];
     return called === flatten(pattern) ? { type: 'tool', tool: pattern } : [];
   });
 }
@@ -72,7 +85,9 @@ export function actionsOf(call: ToolCall, tools: readonly string[]): Action[] {
     return [{ type: 'command', command: typeof command === 'string' ? command : textsOf(command) }];
   }
   if (FETCH_TOOLS.has(name)) {
-    const inPrompt = input.url ? [] : textsOf(input.prompt).flatMap((prompt) => prompt.match(/https?:\/\/[^\s"'<>),]+/gi) ?? []);
+    const inPrompt = input.url
+      ? []
+      : textsOf(input.prompt).flatMap((prompt) => prompt.match(/https?:\/\/[^\s"'<>),]+/gi) ?? []);
     return [...textsOf(input.url, input.urls), ...inPrompt].map((domain) => ({ type: 'fetch', domain }));
   }
   const type = (['read', 'write', 'delete'] as const).find((access) => FILE_TOOLS[access].has(name));

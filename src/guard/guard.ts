@@ -31,7 +31,8 @@ function followed(file: string): string {
 /** The steps, and for a file behind a symlink the same step on the file that it leads to. */
 export function withRealPaths(steps: readonly Step[]): Step[] {
   return steps.flatMap((step) => {
-    const real = step.path && isKnown(step.path) && step.sideEffect !== 'deleteFile' && withSlashes(followed(step.path));
+    const real =
+      step.path && isKnown(step.path) && step.sideEffect !== 'deleteFile' && withSlashes(followed(step.path));
     return real && real !== step.path ? [step, { ...step, path: real, allow: 'covered' }] : step;
   });
 }
@@ -48,7 +49,9 @@ function describe({ source, step, isUndecided }: Hit<GuardRule>): string {
 /** Whether one of the host's own rules is sure to put the call before the person. */
 function hostWillAsk(state: GuardState, host: HostId, { steps }: Verdict<GuardRule>, setting: Setting): boolean {
   // Codex takes a script with anything but plain commands in it as one unknown command.
-  const isPlain = steps.every(({ command, isRedirection }) => !isRedirection && (!command || command.plainText || command.isWrapped));
+  const isPlain = steps.every(
+    ({ command, isRedirection }) => !isRedirection && (!command || command.plainText || command.isWrapped),
+  );
   return isPlain && (state.asks[host] ?? []).some((ask) => steps.some((step) => matchesNatively(ask, step, setting)));
 }
 
@@ -60,7 +63,11 @@ function askOrBlock(state: GuardState, host: HostId, verdict: Verdict<GuardRule>
   const plainly = isScript
     ? 'Run it as one plain command, with no wrapper, variable or redirection, so that the host can ask. If that is blocked too, ask'
     : 'Ask';
-  return answerFor(host, 'deny', `${describe(hit)} This host's hook cannot ask for approval. ${plainly} the person to do it themselves.`);
+  return answerFor(
+    host,
+    'deny',
+    `${describe(hit)} This host's hook cannot ask for approval. ${plainly} the person to do it themselves.`,
+  );
 }
 
 /** The guard's answer to one tool call. */
@@ -75,7 +82,7 @@ export function guardCall(state: GuardState, hookedHost: HostId, call: ToolCall,
   const steps = actionsOf(call, tools).flatMap((action) => stepsOf(action, setting));
   if (state.broken) {
     const { problem, files } = state.broken;
-    if (steps.length > 0 && steps.every((step) => isRepair(step, root, files))) return answerFor(host, 'none');
+    if (isRepair(steps, root, files)) return answerFor(host, 'none');
     const advice = 'Until it is mended, only that file may be edited. `huoban validate` shows every fault.';
     return answerFor(host, 'deny', `huoban blocks this call because it cannot read the Policy: ${problem} ${advice}`);
   }

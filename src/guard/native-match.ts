@@ -8,7 +8,9 @@ export function matchesNatively({ type, value }: Permission, step: Step, folders
   const { command, path, domain, tool, sideEffect } = step;
   if (type === 'command' || type === 'exactCommand') {
     const text = command?.plainText;
-    return text !== undefined && (value === '' || text === value || (type === 'command' && text.startsWith(`${value} `)));
+    return (
+      text !== undefined && (value === '' || text === value || (type === 'command' && text.startsWith(`${value} `)))
+    );
   }
   // A host's rules for files and domains bind its own tools, and not what a command does.
   if (command || step.isRedirection) return false;

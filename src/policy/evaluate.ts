@@ -94,11 +94,7 @@ function allows(when: RuleMatch, step: Step, folders: Folders): boolean {
 }
 
 /** The verdict on steps: the strictest restriction that matches one, or an allow if each is allowed. */
-export function judge<Rule extends Judged>(
-  rules: readonly Rule[],
-  steps: Step[],
-  setting: Setting,
-): Verdict<Rule> {
+export function judge<Rule extends Judged>(rules: readonly Rule[], steps: Step[], setting: Setting): Verdict<Rule> {
   const inForce = rules.filter(({ rule }) => concernsCalls(rule) && appliesTo(rule, setting.host));
   const restrictions = inForce.flatMap((source) =>
     (source.rule.effect === 'allow' ? [] : steps).flatMap((step): Hit<Rule> | [] => {

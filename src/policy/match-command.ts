@@ -60,7 +60,7 @@ export function matchCommand(pattern: string, command: Invocation, isExact = fal
   const wanted = parseInvocation(words);
   if (!isExact) return matchArguments(wanted, command);
   const known = command.operands.filter(({ text }) => isKnown(text));
-  if ((known.length > wanted.operands.length || command.options.size > wanted.options.size)) return 'no';
+  if (known.length > wanted.operands.length || command.options.size > wanted.options.size) return 'no';
   return matchArguments(wanted, command);
 }
 

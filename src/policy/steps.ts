@@ -91,7 +91,13 @@ function scriptSteps(script: string | readonly string[], start: Folders): Step[]
     if ('path' in part) {
       const text = `${part.writes ? '>' : '<'} ${joinCommand([part.path])}`;
       const [sideEffect, allow] = part.writes ? (['writeFile', 'own'] as const) : (['readFile', 'covered'] as const);
-      return visited.map((folders) => ({ text, sideEffect, path: absolute(part.path, folders), allow, isRedirection: true }));
+      return visited.map((folders) => ({
+        text,
+        sideEffect,
+        path: absolute(part.path, folders),
+        allow,
+        isRedirection: true,
+      }));
     }
     const steps = visited.flatMap((folders, at) => commandSteps(part, folders).slice(at > 0 ? 1 : 0));
     const target = /^(?:cd|pushd)$/.test(part.words[0] ?? '') && (part.words.length > 1 ? part.words.at(-1)! : '~');

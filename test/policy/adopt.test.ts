@@ -25,7 +25,15 @@ function addHosts(repository) {
 const EXACT = {
   [CLAUDE]: json({
     permissions: {
-      allow: ['Bash(npm test:*)', 'Read(src/**)', 'Bash(npm test *)', 'Bash(ls)', 'mcp__db__*', 'Bash(*)', 'WebFetch(domain:a.dev)'],
+      allow: [
+        'Bash(npm test:*)',
+        'Bash(npm test *)',
+        'Read(src/**)',
+        'Bash(ls)',
+        'mcp__db__*',
+        'Bash(*)',
+        'WebFetch(domain:a.dev)',
+      ],
       ask: ['Edit(./package.json)'],
       deny: ['Bash(git push:*)', 'Read(**/.env)', 'Read(~/.ssh/**)'],
     },
@@ -33,7 +41,9 @@ const EXACT = {
   '.codex/rules/team.rules': `# Ours.\nprefix_rule(\n    pattern = ['git', ["push", "rebase"]],\n    decision = "forbidden",  # No.\n    match = ["git push"],\n)\nprefix_rule(pattern=["make"])\n`,
   '.gemini/policies/team.toml': `# Ours.\n[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = ["git push", "rm"]\ndecision = "deny"\npriority = 100\n`,
   '.gemini/settings.json': json({ policyPaths: ['.gemini/policies'] }),
-  '.cursor/cli.json': json({ permissions: { allow: ['Shell(ls)', 'Shell(curl:*)'], deny: ['Shell(git push)', 'Read(.env*)'] } }),
+  '.cursor/cli.json': json({
+    permissions: { allow: ['Shell(ls)', 'Shell(curl:*)'], deny: ['Shell(git push)', 'Read(.env*)'] },
+  }),
   'opencode.json': json({
     permission: { bash: { 'rm *': 'deny', 'git *': 'allow', 'git push *': 'deny', ls: 'allow' }, webfetch: 'ask' },
     $schema: 'https://opencode.ai/config.json',
@@ -53,8 +63,12 @@ test("every host's rules are adopted as a zero diff, stored once, and come back 
 });
 
 test('a deny inside an allow is refused on every host that is given the allow', () => {
-  const { repository } = adopted({ [CLAUDE]: json({ permissions: { allow: ['Bash(git *)'], deny: ['Bash(git push:*)'] } }) });
-  expect(lossesOf(addHosts(repository))).toEqual(expect.arrayContaining(['copilot loss-policy', 'cursor loss-policy-allow']));
+  const { repository } = adopted({
+    [CLAUDE]: json({ permissions: { allow: ['Bash(git *)'], deny: ['Bash(git push:*)'] } }),
+  });
+  expect(lossesOf(addHosts(repository))).toEqual(
+    expect.arrayContaining(['copilot loss-policy', 'cursor loss-policy-allow']),
+  );
   expect(Object.entries(readJson(repository, 'opencode.json').permission.bash).at(-1)).toEqual(['git push *', 'deny']);
   expect(repository.read('.gemini/policies/huoban.toml')).toMatch(/"git push"\ndecision = "deny"\npriority = 999/);
   expect(repository.read('.codex/rules/huoban.rules')).not.toContain('allow');
@@ -66,7 +80,11 @@ describe('a rule that a Policy cannot say exactly stays where it is', () => {
     const files = { [CLAUDE]: json({ permissions: { allow: ['Bash:*', 'Bash(pnpm test*)', 'Write(a)'] } }) };
     const { repository, left } = adopted(files);
     expect(left).toHaveLength(3);
-    expect(left[0]).toMatchObject({ file: CLAUDE, line: 4, message: expect.stringContaining('Bash:* matches nothing') });
+    expect(left[0]).toMatchObject({
+      file: CLAUDE,
+      line: 4,
+      message: expect.stringContaining('Bash:* matches nothing'),
+    });
     addHosts(repository);
     expect(repository.hostFiles()).toEqual(files);
   });
@@ -102,7 +120,10 @@ test('a rule that is withdrawn from the Policy leaves an adopted file', () => {
 
 describe('hand edits', () => {
   test('are carried back from a list, a map and a whole file', () => {
-    const repository = withPolicy(['claude', 'codex', 'opencode'], [allow({ commands: ['ls', 'make'] }), deny({ commands: ['rm'] })]);
+    const repository = withPolicy(
+      ['claude', 'codex', 'opencode'],
+      [allow({ commands: ['ls', 'make'] }), deny({ commands: ['rm'] })],
+    );
     compile(repository);
     repository.edit(CLAUDE, '"Bash(ls *)"', '"Bash(pwd:*)"');
     repository.edit('opencode.json', '"make *": "allow"', '"make *": "ask"');
@@ -119,7 +140,7 @@ describe('hand edits', () => {
     expect(readJson(repository, CLAUDE).permissions.allow).toEqual(['Bash(pwd:*)']);
     repository.edit(CLAUDE, '"Bash(pwd:*)"', '"Bash(pwd:*)", "Bash(id:*)"');
     expect(importEdits(repository).result).toMatchObject({ written: [IMPORTED], pending: [] });
-    expect(checkPolicy({ ...repository, command: 'id' }).result.verdict).toBe('allow');
+    expect(checkPolicy({ cwd: repository.root, command: 'id' }).result.verdict).toBe('allow');
   });
 
   test('to a rule that comes from the catalogue are a conflict', () => {
@@ -132,7 +153,12 @@ describe('hand edits', () => {
   });
 });
 
-test.each(Object.keys(EXACT).filter((file) => file !== '.gemini/settings.json'))('import --as Policy reads %s', (file) => {
-  const [{ spec }] = importFile({ ...project(EXACT), file, as: 'Policy' }).result.objects as any;
-  expect(spec.rules.filter(({ effect }) => effect === 'deny').flatMap(({ when }) => when.commands)).toContain('git push');
-});
+test.each(Object.keys(EXACT).filter((file) => file !== '.gemini/settings.json'))(
+  'import --as Policy reads %s',
+  (file) => {
+    const [{ spec }] = importFile({ ...project(EXACT), file, as: 'Policy' }).result.objects as any;
+    expect(spec.rules.filter(({ effect }) => effect === 'deny').flatMap(({ when }) => when.commands)).toContain(
+      'git push',
+    );
+  },
+);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checkPolicy, compile, explain, validate } from '../../src/index.js';
+import { checkPolicy, compile, validate } from '../../src/index.js';
 import { codesOf, object, workspace } from '../support/project.js';
 import { ALL_HOSTS, allow, ask, deny, FLOW, json, lossesOf, policy, POLICY, readJson, withPolicy } from './support.js';
 
@@ -110,12 +110,14 @@ describe('the guard is installed', () => {
 });
 
 test('explain shows each rule on each host', () => {
-  const repository = withPolicy(['claude', 'codex', 'zed'], [deny({ paths: ['.env'] }), deny({ trustLevels: ['untrusted'] })]);
+  const repository = withPolicy(
+    ['claude', 'codex', 'zed'],
+    [deny({ paths: ['.env'] }), deny({ trustLevels: ['untrusted'] })],
+  );
   const { status, stdout } = repository.run(['explain', 'Policy/team']);
   expect(status).toBe(0);
   expect(stdout).toMatch(/1 +native +guarded +lost\n +2 +- +- +-/);
   expect(stdout).toContain('zed reads no permission rules from a project');
-  expect(explain({ ...repository, target: 'Policy/team' }).ok).toBe(true);
 });
 
 test.each([
@@ -141,14 +143,18 @@ describe('policy check', () => {
         hosts: [{ status: 'native' }, { status: 'lost' }],
       },
     });
-    expect(checkPolicy({ ...repository, command: 'env git push' }).result.hosts[0].status).toBe('guarded');
+    expect(checkPolicy({ cwd: repository.root, command: 'env git push' }).result.hosts[0].status).toBe('guarded');
     expect(repository.run(['policy', 'check', '--', 'git', 'commit', '-m', 'a; git push']).status).toBe(0);
     expect(repository.run(['policy', 'check', '--', 'ls', '&&', 'git', 'push']).status).toBe(1);
     expect(repository.run(['policy', 'check']).status).toBe(2);
   });
 
   test("takes paths, domains and tools, and a Profile's Policy", () => {
-    const rules = [deny({ paths: ['/app/key'] }), ask({ domains: ['example.com'] }), deny({ tools: ['db'] }, { hosts: ['codex'] })];
+    const rules = [
+      deny({ paths: ['/app/key'] }),
+      ask({ domains: ['example.com'] }),
+      deny({ tools: ['db'] }, { hosts: ['codex'] }),
+    ];
     const repository = workspace(['claude'], {
       '.huoban/flows/extra.yaml': object('Policy', 'extra', { rules }),
       '.huoban/profiles/main.yaml': object('Profile', 'main', { layers: [{ name: 'a' }], policyRefs: ['extra'] }),

@@ -34,7 +34,9 @@ test('each host is answered in its own way, and never with an allow', () => {
   });
   const said = (host, input) => JSON.parse(answer(repository, host, input).stdout);
   expect(said('claude', shell('git push')).hookSpecificOutput.permissionDecision).toBe('ask');
-  expect(said('copilot', JSON.stringify({ toolName: 'bash', toolArgs: '{"command":"git rebase"}' })).permissionDecision).toBe('deny');
+  expect(
+    said('copilot', JSON.stringify({ toolName: 'bash', toolArgs: '{"command":"git rebase"}' })).permissionDecision,
+  ).toBe('deny');
   expect(said('cursor', JSON.stringify({ command: 'git push' })).permission).toBe('ask');
 });
 
@@ -54,17 +56,25 @@ test("each host's file, fetch and MCP tools are judged", () => {
   expect(decision(repository, 'claude', call('Write', { file_path: 'a.md', content: 'git rebase .env' }))).toBe('none');
 });
 
-test.each(['codex', 'gemini', 'opencode'])('%s, whose hook cannot ask, is blocked unless its own rule will ask', (host) => {
-  const repository = withPolicy([host], RULES);
-  expect(decision(repository, host, shell('git push'))).toBe('deny');
-  compiled(repository);
-  expect(decision(repository, host, shell('git add . && git push origin "main"'))).toBe('none');
-  for (const command of ['env git push', 'git -C . push', 'git push 2>&1', 'A=1 ls; git push', 'git  push'])
-    expect(answer(repository, host, shell(command)).stderr).toContain('Run it as one plain command');
-});
+test.each(['codex', 'gemini', 'opencode'])(
+  '%s, whose hook cannot ask, is blocked unless its own rule will ask',
+  (host) => {
+    const repository = withPolicy([host], RULES);
+    expect(decision(repository, host, shell('git push'))).toBe('deny');
+    compiled(repository);
+    expect(decision(repository, host, shell('git add . && git push origin "main"'))).toBe('none');
+    for (const command of ['env git push', 'git -C . push', 'git push 2>&1', 'A=1 ls; git push', 'git  push'])
+      expect(answer(repository, host, shell(command)).stderr).toContain('Run it as one plain command');
+  },
+);
 
 test("Claude's hook knows when Copilot or Cursor runs it", () => {
-  const repository = compiled(withPolicy(['claude', 'copilot', 'cursor'], [deny({ commands: ['a'] }), deny({ commands: ['b'] }, { hosts: ['copilot'] })]));
+  const repository = compiled(
+    withPolicy(
+      ['claude', 'copilot', 'cursor'],
+      [deny({ commands: ['a'] }), deny({ commands: ['b'] }, { hosts: ['copilot'] })],
+    ),
+  );
   expect(decision(repository, 'claude', shell('b'))).toBe('none');
   expect(decision(repository, 'claude', shell('b', { timestamp: 'now' }))).toBe('deny');
   expect(decision(repository, 'claude', shell('a', { cursor_version: '2' }))).toBe('none');
@@ -72,13 +82,26 @@ test("Claude's hook knows when Copilot or Cursor runs it", () => {
 
 test('changing what enforces the Policy needs approval', () => {
   const repository = compiled();
-  const files = [POLICY, '.huoban/config.yaml', '.huoban/trust/a.yaml', '.huoban/runs/a/events.jsonl', '.claude/settings.json', '.codex/rules/a.rules'];
+  const files = [
+    POLICY,
+    '.huoban/config.yaml',
+    '.huoban/trust/a.yaml',
+    '.huoban/runs/a/events.jsonl',
+    '.claude/settings.json',
+    '.codex/rules/a.rules',
+  ];
   const changes = [
     ...files.map((file_path) => call('Edit', { file_path })),
-    ...['rm -rf .huoban', 'cd .huoban && echo > config.yaml', 'npx huoban trust Skill/a'].map((command) => shell(command)),
+    ...['rm -rf .huoban', 'cd .huoban && echo > config.yaml', 'npx huoban trust Skill/a'].map((command) =>
+      shell(command),
+    ),
   ];
   expect(changes.filter((input) => decision(repository, 'claude', input) !== 'ask')).toEqual([]);
-  const others = [call('Read', { file_path: POLICY }), call('Edit', { file_path: '.huoban/profiles/a.md' }), shell('huoban compile')];
+  const others = [
+    call('Read', { file_path: POLICY }),
+    call('Edit', { file_path: '.huoban/profiles/a.md' }),
+    shell('huoban compile'),
+  ];
   expect(others.filter((input) => decision(repository, 'claude', input) !== 'none')).toEqual([]);
 });
 
@@ -104,7 +127,12 @@ describe('a Policy that cannot be read', () => {
     expect(answer(repository, 'claude', shell('git push')).stderr).toContain(`cannot read the Policy: ${file}:`);
     const refused = [call('Edit', { file_path: 'a.ts' }), shell('cat .env'), shell('ls'), shell(`cat ${file}; make`)];
     expect(refused.filter((input) => decision(repository, 'claude', input) !== 'deny')).toEqual([]);
-    const repairs = [call('Edit', { file_path: file }), shell(`cat ${file}`), shell(`git restore ${file}`), shell('huoban validate')];
+    const repairs = [
+      call('Edit', { file_path: file }),
+      shell(`cat ${file}`),
+      shell(`git restore ${file}`),
+      shell('huoban validate'),
+    ];
     expect(repairs.filter((input) => decision(repository, 'claude', input) !== 'none')).toEqual([]);
   });
 
@@ -151,17 +179,24 @@ describe('the command', () => {
     expect(repository.run(['hook', 'claud']).stderr).toContain('Did you mean "claude"?');
   });
 
-  test.skipIf(process.platform === 'win32')("is found by the launcher from a subfolder, and its absence stops nothing", () => {
-    const repository = compiled().write({ 'app/a.ts': '' });
-    const { command } = readJson(repository, '.codex/hooks.json').hooks.PreToolUse[0].hooks[0];
-    const launch = () =>
-      spawnSync('/bin/sh', ['-c', command], { cwd: repository.at('app'), env: { PATH: repository.at('app') }, input: shell('git rebase') }).status;
-    expect(launch()).toBe(0);
-    const program = { executable: `#!/bin/sh\nexec '${process.execPath}' '${BIN}' "$@"\n` };
-    repository.write({ 'app/huoban': program });
-    expect(launch()).toBe(2);
-    fs.writeFileSync(repository.at('app/huoban'), '#!/bin/sh\n');
-    repository.write({ 'node_modules/.bin/huoban': program });
-    expect(launch()).toBe(2);
-  });
+  test.skipIf(process.platform === 'win32')(
+    'is found by the launcher from a subfolder, and its absence stops nothing',
+    () => {
+      const repository = compiled().write({ 'app/a.ts': '' });
+      const { command } = readJson(repository, '.codex/hooks.json').hooks.PreToolUse[0].hooks[0];
+      const launch = () =>
+        spawnSync('/bin/sh', ['-c', command], {
+          cwd: repository.at('app'),
+          env: { PATH: repository.at('app') },
+          input: shell('git rebase'),
+        }).status;
+      expect(launch()).toBe(0);
+      const program = { executable: `#!/bin/sh\nexec '${process.execPath}' '${BIN}' "$@"\n` };
+      repository.write({ 'app/huoban': program });
+      expect(launch()).toBe(2);
+      fs.writeFileSync(repository.at('app/huoban'), '#!/bin/sh\n');
+      repository.write({ 'node_modules/.bin/huoban': program });
+      expect(launch()).toBe(2);
+    },
+  );
 });

@@ -38,7 +38,8 @@ export function keptFiles(host: HostId, dialect: Dialect, policies: readonly Pol
   return policies.flatMap((entry) => {
     const files = adoptedFrom(host, entry)?.files;
     return Object.entries(isMap(files) && 'suffix' in dialect ? files : {}).flatMap(([path, text]) => {
-      const rules = typeof text === 'string' && isRulesFile(dialect, path) && collecting([], () => dialect.read(path, text));
+      const rules =
+        typeof text === 'string' && isRulesFile(dialect, path) && collecting([], () => dialect.read(path, text));
       return rules ? { path, text, rules, entry } : [];
     });
   });

@@ -47,7 +47,9 @@ function writtenRules({ placed }: HostPlan): Written[] {
   const all = placed.flatMap(({ natives, source: { rule, origin } }) =>
     natives.map((native): Written => ({ ...native, reason: rule.reason, origin })),
   );
-  return [...groupBy(all, ruleId).values()].map(([first]) => first).sort((a, b) => STRICTNESS[a.effect] - STRICTNESS[b.effect]);
+  return [...groupBy(all, ruleId).values()]
+    .map(([first]) => first)
+    .sort((a, b) => STRICTNESS[a.effect] - STRICTNESS[b.effect]);
 }
 
 function entryEmission(dialect: EntryDialect, { spellings }: NativeRules, all: Written[]): Emission {
@@ -63,7 +65,10 @@ function entryEmission(dialect: EntryDialect, { spellings }: NativeRules, all: W
     if (rules.every((rule) => order.has(ruleId(rule))) && !kept.some(overrides)) rules = kept;
   }
   const entries = rules.flatMap((rule) => plannedEntries(dialect.file, [dialect.entry(rule)], rule.origin));
-  return { ...emptyEmission(), entries: [...plannedEntries(dialect.file, dialect.scaffolds ?? [], all[0]!.origin), ...entries] };
+  return {
+    ...emptyEmission(),
+    entries: [...plannedEntries(dialect.file, dialect.scaffolds ?? [], all[0]!.origin), ...entries],
+  };
 }
 
 /** An adopted file is written as it was for as long as the Policies say all that it says, and it overrides nothing. */
@@ -71,11 +76,7 @@ function standingFiles(dialect: FileDialect, native: NativeRules, rules: readonl
   const wanted = new Set(rules.map(ruleId));
   const added = rules.filter((rule) => !native.isKept(rule));
   return native.files.filter((file) =>
-    file.rules.every(
-      (kept) =>
-        wanted.has(ruleId(kept)) &&
-        !added.some((rule) => loosens(dialect, kept, rule)),
-    ),
+    file.rules.every((kept) => wanted.has(ruleId(kept)) && !added.some((rule) => loosens(dialect, kept, rule))),
   );
 }
 
@@ -84,14 +85,19 @@ function fileEmission(dialect: FileDialect, native: NativeRules, rules: Written[
   const said = new Set(standing.flatMap((file) => file.rules.map(ruleId)));
   const rest = rules.filter((rule) => !said.has(ruleId(rule)));
   const files = new Map(
-    standing.map(({ path, text, entry }) => [path, plannedText(path, text, { object: idOf(entry), locate: () => locate(entry) })]),
+    standing.map(({ path, text, entry }) => [
+      path,
+      plannedText(path, text, { object: idOf(entry), locate: () => locate(entry) }),
+    ]),
   );
   if (rest.length > 0) {
     const before = standing.findLast(({ path }) => path === dialect.file)?.text.replace(/(?<!\n)$/, '\n') ?? '';
     files.set(dialect.file, plannedText(dialect.file, before + dialect.format(rest), rest[0]!.origin));
   }
   const { loading } = dialect;
-  const entries = loading ? plannedEntries(loading.file, loading.entries(disk, [...files.keys()]), rules[0]!.origin) : [];
+  const entries = loading
+    ? plannedEntries(loading.file, loading.entries(disk, [...files.keys()]), rules[0]!.origin)
+    : [];
   return { files: [...files.values()], entries, diagnostics: [] };
 }
 

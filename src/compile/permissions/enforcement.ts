@@ -16,8 +16,16 @@ export interface Enforcement {
 
 function reasonOf(failing: readonly Placed[], all: readonly Placed[]): string {
   const { problem } = failing[0]!;
-  const values = unique(failing.filter((other) => other.problem === problem).map(({ piece }) => piece.value || piece.type));
-  return failing.length === all.length ? problem! : `${problem} (for ${listOf(values.map((value) => `\`${value}\``), 'and', 3)})`;
+  const values = unique(
+    failing.filter((other) => other.problem === problem).map(({ piece }) => piece.value || piece.type),
+  );
+  return failing.length === all.length
+    ? problem!
+    : `${problem} (for ${listOf(
+        values.map((value) => `\`${value}\``),
+        'and',
+        3,
+      )})`;
 }
 
 /** How a host holds some pieces of one rule. The weakest counts. */
@@ -28,11 +36,21 @@ export function enforcementOf({ host }: HostPlan, placed: readonly Placed[]): En
   if (failing.length > 0) {
     const { asksAbout } = LAUNCHERS[host.id]!;
     const blocks = failing.some(({ piece }) => piece.effect === 'requireApproval' && !asksAbout.includes(piece.type));
-    return { status: 'guarded', why: `${reasonOf(failing, placed)}${blocks ? '; its hook cannot ask, so it blocks' : ''}` };
+    return {
+      status: 'guarded',
+      why: `${reasonOf(failing, placed)}${blocks ? '; its hook cannot ask, so it blocks' : ''}`,
+    };
   }
   if (placed.some(({ leaks }) => leaks))
-    return { status: 'native', leaks: true, why: 'matches only the plain spelling of a call, and has no guard for the others' };
-  return { status: 'native', why: `has its own rule${placed[0]?.isGuarded ? ', and the guard catches other spellings' : ''}` };
+    return {
+      status: 'native',
+      leaks: true,
+      why: 'matches only the plain spelling of a call, and has no guard for the others',
+    };
+  return {
+    status: 'native',
+    why: `has its own rule${placed[0]?.isGuarded ? ', and the guard catches other spellings' : ''}`,
+  };
 }
 
 export const placedByRule = ({ placed }: HostPlan): Map<HostRule, Placed[]> => groupBy(placed, ({ source }) => source);

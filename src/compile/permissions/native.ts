@@ -43,7 +43,9 @@ function rivalsIn(disk: Disk, dialect: Dialect, spellings: readonly NativeRule[]
     (rule) => !adopted.has(ruleId(rule)) && !owns({ file: dialect.file, ...dialect.entry(rule) }),
   );
   const takesKey = (other: NativeRule, rule: NativeRule): boolean =>
-    other.text === '' || rule.text.startsWith(`${other.text}:`) || (other.text === rule.text && other.effect !== rule.effect);
+    other.text === '' ||
+    rule.text.startsWith(`${other.text}:`) ||
+    (other.text === rule.text && other.effect !== rule.effect);
   return {
     obstacle: (rule) => foreign.find((other) => takesKey(other, rule) || loosens(dialect, rule, other)),
     overrider: (rule) =>

@@ -28,7 +28,8 @@ function commandTest(allow: Permission): (restriction: Permission) => boolean {
     if (type === 'tool') return false;
     if (programs.includes(UNKNOWN)) return true;
     if (type === 'domain') return programs.some((program) => program === 'curl' || program === 'wget');
-    if (type === 'read' || type === 'write') return files.some(({ access }) => (access === 'readFile') === (type === 'read'));
+    if (type === 'read' || type === 'write')
+      return files.some(({ access }) => (access === 'readFile') === (type === 'read'));
     return value === '' || called.some((command) => matchCommand(value, command, type === 'exactCommand') !== 'no');
   };
 }

@@ -38,7 +38,8 @@ export interface HostPlan {
 
 type Context = Omit<HostPlan, 'placed'>;
 
-const isAtHome = ({ host }: Context, { written }: HostRule): boolean => !!written && !!adoptedFrom(host.id, written.entry);
+const isAtHome = ({ host }: Context, { written }: HostRule): boolean =>
+  !!written && !!adoptedFrom(host.id, written.entry);
 
 /** Why a host is not given what it could be told. */
 function heldBack(context: Context, source: HostRule, piece: Piece, natives: NativeRule[]): string | undefined {
@@ -96,7 +97,9 @@ function weighAllows(context: Context, allows: readonly Placed[], restrictions: 
     const rivals = unguarded.filter(({ source, problem }) => problem || !isAdopted || !isAtHome(context, source));
     const isLimitedBy = rivals.length > 0 ? limitsOf(allow.piece) : () => false;
     const limits = rivals.filter(({ piece }) => isLimitedBy(piece));
-    const lost = unique(limits.flatMap(({ problem, source }) => (problem ? formatLocation(source.origin.locate(0)) : [])));
+    const lost = unique(
+      limits.flatMap(({ problem, source }) => (problem ? formatLocation(source.origin.locate(0)) : [])),
+    );
     if (lost.length > 0) {
       const problem = `cannot hold the rule at ${listOf(lost, 'and', 2)}, so the allow that it limits is withheld`;
       Object.assign(allow, { natives: [], problem });
@@ -107,7 +110,8 @@ function weighAllows(context: Context, allows: readonly Placed[], restrictions: 
     }
   }
   if (!context.native?.dialect.runsUnlisted) return;
-  for (const limit of unguarded) if (limit.piece.type !== 'tool' && !isAtHome(context, limit.source)) limit.leaks = true;
+  for (const limit of unguarded)
+    if (limit.piece.type !== 'tool' && !isAtHome(context, limit.source)) limit.leaks = true;
 }
 
 /** Decides how one host enforces each rule. Compile, `explain`, `policy check` and the guard all start from it. */

@@ -11,7 +11,9 @@ const inWorkspace = (names: string): string[] => names.split(' ').map((name) => 
 /** The files that say which Policies are in force, and what they hold. */
 export const policySources = (workspace: Workspace): string[] =>
   workspace.entries.flatMap(({ object, file }) =>
-    object.kind === 'Policy' || (object.kind === 'Profile' && (object.spec.policyRefs || object.spec.extends)) ? file : [],
+    object.kind === 'Policy' || (object.kind === 'Profile' && (object.spec.policyRefs || object.spec.extends))
+      ? file
+      : [],
   );
 
 function hostFiles({ host, native }: HostPlan): string[] {

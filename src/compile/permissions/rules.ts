@@ -29,7 +29,12 @@ const DECISIONS = [
 ];
 const LAUNCHED_BY = ['', 'npx', 'pnpm', 'pnpm exec', 'npm exec', 'yarn', 'bunx'];
 
-export const ownRule = (rule: PolicyRule, origin: Origin): HostRule => ({ rule, origin, isOwn: true, ...expandRule(rule) });
+export const ownRule = (rule: PolicyRule, origin: Origin): HostRule => ({
+  rule,
+  origin,
+  isOwn: true,
+  ...expandRule(rule),
+});
 
 /** An agent may not take a person's decisions. The guard also knows the other ways to call huoban. */
 function decidingRule(flow: Entry): HostRule {
@@ -62,7 +67,8 @@ export function ruleSet(workspace: Workspace, policies = policiesInForce(workspa
   const flow = workspace.all('Flow')[0];
   const deciding = flow && decidingRule(flow);
   const guarded = written.filter(
-    ({ rule, pieces, written }) => rule.effect !== 'allow' && pieces.length > 0 && written!.entry.object.spec.guard !== false,
+    ({ rule, pieces, written }) =>
+      rule.effect !== 'allow' && pieces.length > 0 && written!.entry.object.spec.guard !== false,
   );
   const isDeclined = policies.some(
     ({ origin, object: { spec, metadata } }) =>

@@ -9,7 +9,8 @@ export const policyCodes = {
   'rule-not-adopted': {
     severity: 'warning',
     secret: true,
-    meaning: "A host's own permission rule was not taken into a Policy. It stays in its file, and huoban does not touch it.",
+    meaning:
+      "A host's own permission rule was not taken into a Policy. It stays in its file, and huoban does not touch it.",
     hint: 'Leave it, or write the nearest rule in a Policy and remove this one.',
   },
   'loss-policy': {
@@ -28,7 +29,8 @@ export const policyCodes = {
   'loss-policy-allow': {
     severity: 'warning',
     loss: true,
-    meaning: 'A host is not given an allow, because it cannot say it or because it would grant more than the Policy does.',
+    meaning:
+      'A host is not given an allow, because it cannot say it or because it would grant more than the Policy does.',
     hint: "The host's own default applies. Limit the rule with `hosts` to accept that.",
   },
 } satisfies CodeTable;

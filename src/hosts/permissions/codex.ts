@@ -68,7 +68,13 @@ function read(file: string, content: string): FoundRule[] {
       const value = words.join(' ');
       const isExact = isPlainCommand(value) && value.split(' ').length === words.length;
       const reason = typeof justification === 'string' ? justification : undefined;
-      return { effect, text: listText(words), at, reason, permission: isExact ? { effect, type: 'command', value } : undefined };
+      return {
+        effect,
+        text: listText(words),
+        at,
+        reason,
+        permission: isExact ? { effect, type: 'command', value } : undefined,
+      };
     });
   });
 }

@@ -11,7 +11,9 @@ import { listedRules, splitCall } from './lists.js';
 
 function spellPath(pattern: string): string {
   const { anchor, glob } = parsePathPattern(pattern || '**');
-  return glob === '**' && anchor === 'anywhere' ? glob : { anywhere: '**/', root: '', home: '~/', absolute: '/' }[anchor] + glob;
+  return glob === '**' && anchor === 'anywhere'
+    ? glob
+    : { anywhere: '**/', root: '', home: '~/', absolute: '/' }[anchor] + glob;
 }
 
 function spell({ effect, type, value }: Permission): string[] {

@@ -83,7 +83,8 @@ export const permissionId = ({ effect, type, value }: Permission): string => `${
 export const isPlainCommand = (text: string): boolean =>
   /^[^\s*?'"\\$`|&;<>(){}#]+(?: [^\s*?'"\\$`|&;<>(){}#]+)*$/.test(text) && !/^\w+=/.test(text);
 
-export const isPlainPath = (text: string): boolean => /^[^!\s]/.test(text) && !/[{}\\\n]|(?:^|\/)\.\.(?:\/|$)/.test(text);
+export const isPlainPath = (text: string): boolean =>
+  /^[^!\s]/.test(text) && !/[{}\\\n]|(?:^|\/)\.\.(?:\/|$)/.test(text);
 
 export const isPlainDomain = (text: string): boolean => /^(?:\*\.)?[a-z\d_-]+(?:\.[a-z\d_-]+)*$/i.test(text);
 

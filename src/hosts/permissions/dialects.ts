@@ -14,7 +14,9 @@ export const DIALECTS: Readonly<Partial<Record<HostId, Dialect>>> = { claude, co
 
 /** Whether a host reads rules from this path. */
 export const isRulesFile = (dialect: Dialect, file: string): boolean =>
-  'suffix' in dialect ? parentOf(file) === parentOf(dialect.file) && file.endsWith(dialect.suffix) : file === dialect.file;
+  'suffix' in dialect
+    ? parentOf(file) === parentOf(dialect.file) && file.endsWith(dialect.suffix)
+    : file === dialect.file;
 
 export const readRules = (disk: Disk, dialect: Dialect, file = dialect.file): FoundRule[] => {
   const text = disk.text(file, HOST_CONFIG_FILE);

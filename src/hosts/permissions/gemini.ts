@@ -45,7 +45,9 @@ function conditionsOf(permission: Permission): JsonMap[] {
   }
   if (value === '') return [{ toolName: SHELL }];
   if (!isPlainCommand(value)) return [];
-  return [{ toolName: SHELL, ...(type === 'command' ? { commandPrefix: value } : { commandRegex: `${escaped(value)}"` }) }];
+  return [
+    { toolName: SHELL, ...(type === 'command' ? { commandPrefix: value } : { commandRegex: `${escaped(value)}"` }) },
+  ];
 }
 
 function meaning(effect: Effect, condition: JsonMap): Permission | undefined {
@@ -65,11 +67,20 @@ function read(file: string, content: string): FoundRule[] {
   const starts = [...content.matchAll(/^[ \t]*\[\[rule\]\]/gm)].map(({ index }) => index).map(locator(file, content));
   const unknown = Object.keys(others).map((text): FoundRule => ({ effect: 'deny', text, at: { file } }));
   const found = [rules].flat().flatMap((rule: unknown, index): FoundRule[] => {
-    const { decision, priority, denyMessage, toolName = '*', commandPrefix, ...rest } = isMap(rule) ? rule : ({} as JsonMap);
+    const {
+      decision,
+      priority,
+      denyMessage,
+      toolName = '*',
+      commandPrefix,
+      ...rest
+    } = isMap(rule) ? rule : ({} as JsonMap);
     const effect = effectNamed(DECISIONS, decision);
-    const conditions = [toolName].flat().flatMap((name: unknown) =>
-      [commandPrefix].flat().map((prefix: unknown) => compact({ ...rest, toolName: name, commandPrefix: prefix })),
-    );
+    const conditions = [toolName]
+      .flat()
+      .flatMap((name: unknown) =>
+        [commandPrefix].flat().map((prefix: unknown) => compact({ ...rest, toolName: name, commandPrefix: prefix })),
+      );
     return conditions.map((condition) => ({
       effect: effect ?? 'deny',
       text: canonicalJson(condition),
@@ -91,7 +102,12 @@ function scope(text: string): string {
 function formatRule({ effect, text, reason }: WrittenRule): JsonMap {
   const condition = JSON.parse(text) as JsonMap;
   const outcome = { decision: DECISIONS[effect], priority: PRIORITIES[effect] };
-  return compact({ toolName: condition.toolName, ...condition, ...outcome, denyMessage: effect === 'deny' ? reason : undefined });
+  return compact({
+    toolName: condition.toolName,
+    ...condition,
+    ...outcome,
+    denyMessage: effect === 'deny' ? reason : undefined,
+  });
 }
 
 const listedPaths = (disk: Disk): string[] =>
@@ -120,5 +136,6 @@ export const gemini: FileDialect = {
   scope,
   format: (rules) => formatToml({ rule: rules.map(formatRule) }),
   loading: { file: SETTINGS, entries: loadingEntries },
-  ignores: (disk, file) => (isLoaded(disk, file) ? undefined : `does not load ${file}, as policyPaths does not list it`),
+  ignores: (disk, file) =>
+    isLoaded(disk, file) ? undefined : `does not load ${file}, as policyPaths does not list it`,
 };

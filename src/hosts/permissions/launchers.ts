@@ -69,7 +69,11 @@ export const LAUNCHERS: Readonly<Partial<Record<HostId, Launcher>>> = {
     content: () => [
       { key: ['version'], value: 1, scaffold: true },
       { key: ['hooks', 'beforeShellExecution'], value: { command: script('cursor') }, item: true },
-      { key: ['hooks', 'preToolUse'], value: { command: script('cursor'), matcher: 'Read|Write|Delete|Grep' }, item: true },
+      {
+        key: ['hooks', 'preToolUse'],
+        value: { command: script('cursor'), matcher: 'Read|Write|Delete|Grep' },
+        item: true,
+      },
     ],
     asksAbout: ['command', 'exactCommand'],
     blindTo: ['tool', 'domain'],

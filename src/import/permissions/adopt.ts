@@ -20,15 +20,25 @@ type Taken = HostRules & { host: Host };
 
 /** What several hosts have is stored once. */
 function newRules(taken: readonly Taken[], among: readonly Host[]): PolicyRule[] {
-  const found = taken.flatMap(({ host, added }) => added.map(({ permission, reason }) => ({ ...permission!, reason, host })));
+  const found = taken.flatMap(({ host, added }) =>
+    added.map(({ permission, reason }) => ({ ...permission!, reason, host })),
+  );
   const distinct = [...groupBy(found, permissionId).values()];
-  return rulesOf(distinct.map((same) => ({ ...same[0], hosts: limitTo(same.map(({ host }) => host), among) })));
+  return rulesOf(
+    distinct.map((same) => ({
+      ...same[0],
+      hosts: limitTo(
+        same.map(({ host }) => host),
+        among,
+      ),
+    })),
+  );
 }
 
 function joined(old: Adopted | undefined, { adopted, removed }: HostRules): Adopted {
   const gone = new Set([...removed, ...(adopted.spellings ?? [])]);
   const spellings = [...(old?.spellings ?? []).filter((id) => !gone.has(id)), ...(adopted.spellings ?? [])];
-  const files = old?.files ?? adopted.files ? { ...old?.files, ...adopted.files } : undefined;
+  const files = (old?.files ?? adopted.files) ? { ...old?.files, ...adopted.files } : undefined;
   return compact({ spellings: spellings.length > 0 ? spellings : undefined, files });
 }
 
@@ -58,7 +68,9 @@ function store(input: ImportInput, taken: readonly Taken[], adoption: Adoption):
   const name = freeName(workspace);
   const from = unique([...adoption.entries.map(({ file }) => file), ...adoption.files]).join(', ');
   const extensions: Extensions = Object.fromEntries(taken.map(({ host, adopted }) => [host.id, { ...adopted }]));
-  adoption.changes.push(writingObjects(`${WORKSPACE}/policies/${name}.yaml`, importedPolicy(name, from, rules, extensions)));
+  adoption.changes.push(
+    writingObjects(`${WORKSPACE}/policies/${name}.yaml`, importedPolicy(name, from, rules, extensions)),
+  );
 }
 
 /** Takes the hosts' own permission rules into a Policy, and carries back those that were removed by hand. */
@@ -68,7 +80,8 @@ export function adoptPermissions(input: ImportInput, plans: readonly HostPlan[])
   const taken = plans.flatMap((plan): Taken | [] => {
     const dialect = plan.native?.dialect;
     if (!dialect) return [];
-    const rules = 'entry' in dialect ? takeEntries(input, plan, dialect, adoption) : takeFiles(input, plan, dialect, adoption);
+    const rules =
+      'entry' in dialect ? takeEntries(input, plan, dialect, adoption) : takeFiles(input, plan, dialect, adoption);
     withdrawn = withdrawn.concat(withdrawnPieces(plan, rules.removed, adoption));
     return rules.added.length > 0 || rules.adopted.files ? { ...rules, host: plan.host } : [];
   });

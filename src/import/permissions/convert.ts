@@ -19,7 +19,10 @@ function hostOf(file: string, text: string): HostId | undefined {
 }
 
 /** Reads a host's permissions file as a Policy for every host. */
-export function convertPermissions(input: { file: string; text: string }): { objects: Policy[]; diagnostics: Diagnostic[] } | undefined {
+export function convertPermissions(input: {
+  file: string;
+  text: string;
+}): { objects: Policy[]; diagnostics: Diagnostic[] } | undefined {
   const { file, text } = input;
   const host = hostOf(file, text);
   if (!host) return undefined;
@@ -28,10 +31,20 @@ export function convertPermissions(input: { file: string; text: string }): { obj
   const found = dialect.read(file, text).map((rule) => (rule.permission ? { ...rule, problem: undefined } : rule));
   const rules = withProblems(dialect, found);
   const exact = rules.flatMap(({ problem, permission, reason }) => (problem ? [] : { ...permission!, reason }));
-  const policy = importedPolicy(`${host}-permissions`, file, rulesOf([...groupBy(exact, permissionId).values()].map(([first]) => first)));
+  const policy = importedPolicy(
+    `${host}-permissions`,
+    file,
+    rulesOf([...groupBy(exact, permissionId).values()].map(([first]) => first)),
+  );
   const diagnostics = rules.filter(({ problem }) => problem).map(leftInPlace);
-  if (rules.length === 0) diagnostics.push(finding('not-adopted', `${file} holds no permission rules.`, { file }, 'Check the path.'));
-  const needsReview = condition('ImportNeedsReview', true, 'RulesLeftOut', 'The file has rules that a Policy cannot say exactly.');
+  if (rules.length === 0)
+    diagnostics.push(finding('not-adopted', `${file} holds no permission rules.`, { file }, 'Check the path.'));
+  const needsReview = condition(
+    'ImportNeedsReview',
+    true,
+    'RulesLeftOut',
+    'The file has rules that a Policy cannot say exactly.',
+  );
   const status = exact.length < rules.length ? { status: { conditions: [needsReview] } } : {};
   return { objects: [{ ...policy, ...status }], diagnostics };
 }

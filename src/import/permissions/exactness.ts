@@ -5,7 +5,8 @@ import type { Dialect, FoundRule } from '../../hosts/permissions/dialect.js';
 /** Gives a `problem` to each rule that a Policy cannot say exactly. Such a rule is never approximated. */
 export function withProblems(dialect: Dialect, rules: readonly FoundRule[]): FoundRule[] {
   const ranked = dialect.scope ? rules : [];
-  const outranks = (rule: FoundRule, other: FoundRule): boolean => rule.rank! >= other.rank! && loosens(dialect, rule, other);
+  const outranks = (rule: FoundRule, other: FoundRule): boolean =>
+    rule.rank! >= other.rank! && loosens(dialect, rule, other);
   return rules.map((rule) => {
     const isException = ranked.some((other) => outranks(rule, other) || outranks(other, rule));
     const problem = !rule.permission
@@ -23,7 +24,10 @@ export function withFollowers(dialect: Dialect, rules: readonly FoundRule[]): Fo
   const follows = (rule: FoundRule): boolean => !rule.problem && staying.some((other) => loosens(dialect, rule, other));
   if (!rules.some(follows)) return [...rules];
   const problem = 'has to stay before a stricter rule that is not adopted';
-  return withFollowers(dialect, rules.map((rule) => (follows(rule) ? { ...rule, problem } : rule)));
+  return withFollowers(
+    dialect,
+    rules.map((rule) => (follows(rule) ? { ...rule, problem } : rule)),
+  );
 }
 
 // Hosts save a command that the person approved word for word, with any credential in it.
@@ -31,8 +35,4 @@ const shown = (text: string): string =>
   /^[^=@"']{1,80}$/.test(text) && !/[\w-]{24}|token|bearer|secret|passw/i.test(text) ? text : 'The rule here';
 
 export const leftInPlace = ({ text, problem, at }: FoundRule): Diagnostic =>
-  finding(
-    'rule-not-adopted',
-    `${shown(text)} ${problem}. It stays in ${at.file}, and no other host gets it.`,
-    at,
-  );
+  finding('rule-not-adopted', `${shown(text)} ${problem}. It stays in ${at.file}, and no other host gets it.`, at);

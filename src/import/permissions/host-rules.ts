@@ -37,11 +37,19 @@ export function takeEntries(input: ImportInput, plan: HostPlan, dialect: EntryDi
   const isFound = input.found.some(({ path }) => path === file);
   const rules = isFound ? reading(adoption, () => readRules(input.workspace.disk, dialect)) : [];
   const planned = plannedIds(plan);
-  const entryOf = (rule: Pick<FoundRule, 'effect' | 'text'>): ReturnType<EntryDialect['entry']> & { file: string } => ({ file, ...dialect.entry(rule) });
-  const edited = new Set(input.editedEntries.map(({ planned: { file, key, value } }) => JSON.stringify([file, key, value])));
-  const removed = plan.placed.flatMap(({ natives }) => natives).filter((rule) => edited.has(JSON.stringify([file, entryOf(rule).key, entryOf(rule).value])));
+  const entryOf = (rule: Pick<FoundRule, 'effect' | 'text'>): ReturnType<EntryDialect['entry']> & { file: string } => ({
+    file,
+    ...dialect.entry(rule),
+  });
+  const edited = new Set(
+    input.editedEntries.map(({ planned: { file, key, value } }) => JSON.stringify([file, key, value])),
+  );
+  const removed = plan.placed
+    .flatMap(({ natives }) => natives)
+    .filter((rule) => edited.has(JSON.stringify([file, entryOf(rule).key, entryOf(rule).value])));
   const changed = new Set(removed.map(({ text }) => text));
-  const isNew = (rule: FoundRule): boolean => !planned.has(ruleId(rule)) && (!input.owns(entryOf(rule)) || changed.has(rule.text));
+  const isNew = (rule: FoundRule): boolean =>
+    !planned.has(ruleId(rule)) && (!input.owns(entryOf(rule)) || changed.has(rule.text));
   const fresh = withFollowers(dialect, withProblems(dialect, rules).filter(isNew));
   for (const rule of fresh) {
     if (rule.problem) adoption.diagnostics.push(leftInPlace(rule));
@@ -58,7 +66,9 @@ export function takeEntries(input: ImportInput, plan: HostPlan, dialect: EntryDi
   });
   const kept = new Set(spellings.map(ruleId));
   // Where order is meaning, it is the file's.
-  const ordered = rules.map(ruleId).filter((id) => kept.has(id) || (dialect.scope && added.length > 0 && planned.has(id)));
+  const ordered = rules
+    .map(ruleId)
+    .filter((id) => kept.has(id) || (dialect.scope && added.length > 0 && planned.has(id)));
   return { added, removed: removed.map(ruleId), adopted: ordered.length > 0 ? { spellings: unique(ordered) } : {} };
 }
 
@@ -73,7 +83,10 @@ export function takeFiles(input: ImportInput, plan: HostPlan, dialect: FileDiale
       const text = edits.get(path)?.content.toString() ?? disk.text(path)!;
       const found = dialect.read(path, text);
       const ignored = dialect.ignores?.(disk, path);
-      if (ignored) adoption.diagnostics.push(finding('not-adopted', `${plan.host.title} ${ignored}. It was left alone.`, { file: path }));
+      if (ignored)
+        adoption.diagnostics.push(
+          finding('not-adopted', `${plan.host.title} ${ignored}. It was left alone.`, { file: path }),
+        );
       else texts.set(path, text);
       return ignored ? [] : found;
     }),
@@ -85,7 +98,8 @@ export function takeFiles(input: ImportInput, plan: HostPlan, dialect: FileDiale
     const fresh = found.filter((rule) => !planned.has(ruleId(rule)));
     const staying = fresh.filter(({ problem }) => problem);
     // The file is owned whole or not at all, so one rule that stays keeps the others with it.
-    for (const rule of staying) adoption.diagnostics.push(leftInPlace({ ...rule, problem: `${rule.problem}, so its whole file is left alone` }));
+    for (const rule of staying)
+      adoption.diagnostics.push(leftInPlace({ ...rule, problem: `${rule.problem}, so its whole file is left alone` }));
     if (staying.length > 0 || (found.length === 0 && !edits.has(path))) continue;
     const present = new Set(found.map(ruleId));
     const before = dialect.read(path, edits.get(path)?.planned.content.toString() ?? '').map(ruleId);

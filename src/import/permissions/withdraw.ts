@@ -32,7 +32,8 @@ export function withdrawalEdits(pieces: readonly Placed[]): SourceEdit[] {
     const path = ['spec', 'rules', written!.index];
     const key = SUBJECTS[same[0].piece.type].key;
     const positions = unique(same.map(({ piece }) => piece.index ?? 0)).sort((a, b) => b - a);
-    const paths = positions.length >= (rule.when[key]?.length ?? 0) ? [path] : positions.map((at) => [...path, 'when', key, at]);
+    const paths =
+      positions.length >= (rule.when[key]?.length ?? 0) ? [path] : positions.map((at) => [...path, 'when', key, at]);
     return paths.map((target) => ({ source: written!.entry, path: target, value: undefined }));
   });
 }

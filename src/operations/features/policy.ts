@@ -14,6 +14,7 @@ export const policyFeature: Feature = {
   adopt: (input) => adoptPermissions(input, hostPlans(input.workspace, ruleSet(input.workspace))),
   convert: { Policy: convertPermissions },
   explain: {
-    Policy: (workspace, entry) => policyView(enforcementTable(workspace, entry), policiesInForce(workspace).includes(entry)),
+    Policy: (workspace, entry) =>
+      policyView(enforcementTable(workspace, entry), policiesInForce(workspace).includes(entry)),
   },
 };

@@ -55,7 +55,10 @@ const SHELL_SYNTAX = /^(?:\d*[<>&|;()]+\d*|\$\{?\w+\}?)$/;
 
 function actionsOf({ command = [], read, write, domain, tool }: CheckPolicyOptions): Action[] {
   const words = [command].flat();
-  const script = words.length === 1 ? words[0] : words.map((word) => (SHELL_SYNTAX.test(word) ? word : joinCommand([word]))).join(' ');
+  const script =
+    words.length === 1
+      ? words[0]
+      : words.map((word) => (SHELL_SYNTAX.test(word) ? word : joinCommand([word]))).join(' ');
   const actions: (Action | '' | undefined)[] = [
     script && { type: 'command', command: script },
     read && { type: 'read', path: read },
@@ -73,11 +76,14 @@ function enforcementOfCall(plan: HostPlan, { effect, hits }: Verdict<HostRule>, 
   );
   const working = matching.map((placed) => placed.find(({ problem }) => !problem));
   const failed = matching.flat().filter(({ problem }) => problem);
-  if (effect === 'allow' ? working.every(Boolean) : working.some(Boolean)) return { status: 'native', why: 'has its own rule' };
+  if (effect === 'allow' ? working.every(Boolean) : working.some(Boolean))
+    return { status: 'native', why: 'has its own rule' };
   if (failed.length > 0) return enforcementOf(plan, failed.slice(0, 1));
   const why = plan.native ? 'has no rule that is sure to match this call' : 'reads no permission rules from a project';
   if (!plan.guard || effect === 'allow') return { status: 'lost', why };
-  const blocks = effect === 'requireApproval' && !LAUNCHERS[plan.host.id]!.asksAbout.includes(hits[0]!.step.command ? 'command' : 'write');
+  const blocks =
+    effect === 'requireApproval' &&
+    !LAUNCHERS[plan.host.id]!.asksAbout.includes(hits[0]!.step.command ? 'command' : 'write');
   return { status: 'guarded', why: blocks ? `${why}; its hook cannot ask, so it blocks` : why };
 }
 
@@ -86,7 +92,12 @@ export function checkPolicy(options: CheckPolicyOptions): Outcome<CheckPolicyRes
   return operation(options, () => {
     const actions = actionsOf(options);
     if (actions.length === 0)
-      refuse('usage', 'There is nothing to check.', undefined, 'Give `-- COMMAND`, --read, --write, --domain or --tool.');
+      refuse(
+        'usage',
+        'There is nothing to check.',
+        undefined,
+        'Give `-- COMMAND`, --read, --write, --domain or --tool.',
+      );
     const host = options.host === undefined ? undefined : toHostId(options.host);
     const { workspace, diagnostics } = openWorkspace(options);
     const folders = { root: workspace.disk.root, cwd: realPath(options.cwd ?? '.'), home: os.homedir() };
@@ -101,7 +112,11 @@ export function checkPolicy(options: CheckPolicyOptions): Outcome<CheckPolicyRes
         const verdict = judge(rules, steps, { ...folders, host: plan.host.id });
         return { host: plan.host.id, verdict: verdict.effect, ...enforcementOfCall(plan, verdict, folders) };
       });
-    const decided = hits[0] && { subject: hits[0].step.text, undecided: hits[0].isUndecided, rule: summaryOf(hits[0].source) };
+    const decided = hits[0] && {
+      subject: hits[0].step.text,
+      undecided: hits[0].isUndecided,
+      rule: summaryOf(hits[0].source),
+    };
     return { result: { verdict: effect, ...decided, hosts }, diagnostics, ok: effect === 'allow' || effect === 'none' };
   });
 }

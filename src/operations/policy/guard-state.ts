@@ -34,7 +34,9 @@ function hidesPolicy(disk: Disk, { file }: Diagnostic): boolean {
   if (file === undefined || file === CONFIG_FILE || file === PINS || isWithin(POLICIES, file)) return true;
   const text = collecting([], () => disk.bytes(file)?.toString());
   if (text === undefined) return isDataFile(file);
-  return /^[\s"]*policyRefs\b/m.test(text) || (isDataFile(file) && /kind["']?:\s*["']?Policy\s*["']?,?\s*$/m.test(text));
+  return (
+    /^[\s"]*policyRefs\b/m.test(text) || (isDataFile(file) && /kind["']?:\s*["']?Policy\s*["']?,?\s*$/m.test(text))
+  );
 }
 
 function brokenBy(errors: readonly Diagnostic[]): ReadState {
@@ -100,7 +102,9 @@ function stateOf(disk: Disk): ReadState {
   if (errors.length > 0) return brokenBy(errors);
   const set = ruleSet(workspace, policies);
   const plans = hostPlans(workspace, set);
-  const restrictions = [...set.rules, ...protectionRules(workspace, plans)].filter(({ rule }) => rule.effect !== 'allow');
+  const restrictions = [...set.rules, ...protectionRules(workspace, plans)].filter(
+    ({ rule }) => rule.effect !== 'allow',
+  );
   const asks = plans.flatMap((plan) => (plan.guard ? [[plan.host.id, asksOnDisk(disk, plan)] as const] : []));
   const state = { rules: restrictions.map(toGuardRule), asks: Object.fromEntries(asks) };
   return { state, sources: sourcesOf(workspace, plans, policies.length) };

@@ -20,13 +20,23 @@ export interface HookOptions extends CommonOptions {
 
 const requireHookedHost = (name: string): HostId =>
   hookedHost(name) ??
-  refuse('usage', `There is no hook for "${name}".`, undefined, didYouMean(name, HOOKED_HOSTS) ?? `Use ${listOf(HOOKED_HOSTS, 'or')}.`);
+  refuse(
+    'usage',
+    `There is no hook for "${name}".`,
+    undefined,
+    didYouMean(name, HOOKED_HOSTS) ?? `Use ${listOf(HOOKED_HOSTS, 'or')}.`,
+  );
 
 function readCall(input: string): ToolCall {
   try {
     return parseCall(input);
   } catch (error) {
-    return refuse('usage', `The hook's input is not a tool call: ${(error as Error).message}.`, undefined, 'A host sends it as JSON.');
+    return refuse(
+      'usage',
+      `The hook's input is not a tool call: ${(error as Error).message}.`,
+      undefined,
+      'A host sends it as JSON.',
+    );
   }
 }
 

@@ -12,7 +12,8 @@ import type { Workspace } from '../../workspace/workspace.js';
 /** How each host of the config enforces the rules. */
 export function hostPlans(workspace: Workspace, set: RuleSet): HostPlan[] {
   let ownership: Ownership | undefined;
-  const owns: Owns = (entry) => recorded((ownership ??= readOwnership(workspace.disk)), 'entries', entryId(entry)).length > 0;
+  const owns: Owns = (entry) =>
+    recorded((ownership ??= readOwnership(workspace.disk)), 'entries', entryId(entry)).length > 0;
   return planHosts(hostRows(workspace.config.hosts), set, workspace.disk, owns);
 }
 

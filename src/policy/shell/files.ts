@@ -40,7 +40,8 @@ export function filesOf({ program, operands, options }: Invocation): FileUse[] {
   const paths = operands.map(({ text }) => text);
   const using = (access: Access, named: readonly string[], isCertain = true): FileUse[] =>
     named.map((path) => ({ path, access, isCertain }));
-  if (program === 'find' && options.has('-delete') && options.size === 1) return using('deleteFile', paths.slice(0, 1), false);
+  if (program === 'find' && options.has('-delete') && options.size === 1)
+    return using('deleteFile', paths.slice(0, 1), false);
   if (OPENS_NOTHING.test(program)) return [];
   if (READS.test(program)) return using('readFile', paths);
   if (WRITES.test(program)) return using('writeFile', paths);
