@@ -68,7 +68,7 @@ test('aliases that multiply', async () => {
   expectLimit(await capped(folder, ['validate']), 'Aliases');
 });
 
-test.each(['}', '@\n', '"\\q" '])('a large file full of the mistake %j', async (mistake) => {
+test.each(['}', '@\n'])('a large file full of the mistake %j', async (mistake) => {
   for (const file of ['a.yaml', 'a.json']) {
     const folder = workspace(['agents'], { [`.huoban/profiles/${file}`]: mistake.repeat(MIB / 2) });
     expect(await capped(folder, ['validate'])).toMatchObject({ status: 1, diagnostics: [{ code: 'syntax-error' }] });

@@ -1,0 +1,53 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { hook, inUse, READERS } from '../everyday.js';
+import { warmCallMs } from '../mcp-client.js';
+import { emptyNode, huoban, measure, REPOSITORY, type Job } from '../measure.js';
+import { huobanRules, ordinaryWorkspace, times } from '../projects.js';
+import { atLeast, atMost, cost, ms, table, type SuiteOptions } from '../report.js';
+import { resetter, scratch } from '../scratch.js';
+
+const EXAMPLE = 'idea-to-spec-review';
+// These take so little time that more rounds cost nothing.
+const MORE_ROUNDS = 5;
+
+function besideOtherRuns(count: number): string {
+  const folder = inUse(ordinaryWorkspace());
+  const runs = path.join(folder, '.huoban/runs');
+  times(count, (index) => fs.cpSync(`${runs}/current`, `${runs}/other-${index}`, { recursive: true }));
+  return folder;
+}
+
+export function commands({ rounds }: SuiteOptions): void {
+  const row = table('Commands on an ordinary workspace', ['Command', 'huoban', '`node -e 0`', 'Target', 'Ratio']);
+  const compare = (label: string, job: Job, target = 3): void => {
+    const { ours, floor } = measure({ ours: job, floor: emptyNode() }, rounds * MORE_ROUNDS);
+    row(label, cost(ours), cost(floor), `${target}×`, atMost(target, ours.ms / floor.ms));
+  };
+
+  const tenProfiles = scratch(huobanRules({ count: 10, isHalfScoped: true }));
+  compare('`compile`, fresh, ten Profiles alone', { ...huoban(tenProfiles, 'compile'), prepare: resetter(tenProfiles) });
+  const ordinary = inUse(ordinaryWorkspace());
+  compare('`compile`, unchanged', huoban(ordinary, 'compile'));
+  for (const { command } of READERS) compare(`\`${command.join(' ')}\``, huoban(ordinary, ...command));
+  compare('`run next`, beside 1,000 other Runs', huoban(besideOtherRuns(1000), 'run', 'next', 'current'));
+
+  const example = scratch();
+  fs.cpSync(path.join(REPOSITORY, 'examples', EXAMPLE), example, { recursive: true });
+  compare('`print`, on the example', huoban(example, 'print', '--dry-run', EXAMPLE));
+  compare('`preflight`, on the example', huoban(example, 'preflight', EXAMPLE, '--offline'));
+
+  compare('`hook`', hook(ordinary), 2);
+  const manyProfiles = { ...ordinaryWorkspace(), ...huobanRules({ count: 2000, isHalfScoped: true }) };
+  compare('`hook`, beside 2,000 Profiles', hook(inUse(manyProfiles)), 2);
+}
+
+export async function mcp({ rounds }: SuiteOptions): Promise<void> {
+  const row = table('A warm MCP call on an ordinary workspace', ['Tool', 'Call', 'Command', 'Speed (at least 5×)']);
+  const ordinary = inUse(ordinaryWorkspace());
+  for (const { command, tool, input } of READERS) {
+    const call = await warmCallMs(ordinary, tool, input, rounds * MORE_ROUNDS);
+    const { cold } = measure({ cold: huoban(ordinary, '--json', ...command) }, rounds * MORE_ROUNDS);
+    row(`\`${tool}\``, ms(call), ms(cold.ms), atLeast(5, cold.ms / call));
+  }
+}
