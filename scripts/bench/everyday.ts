@@ -21,7 +21,12 @@ export function inUse(files: Files): string {
 }
 
 export function hook(cwd: string): Job {
-  const call = { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command: 'git status && tool0 run' }, cwd };
+  const call = {
+    hook_event_name: 'PreToolUse',
+    tool_name: 'Bash',
+    tool_input: { command: 'git status && tool0 run' },
+    cwd,
+  };
   return { ...huoban(cwd, 'hook', 'claude'), input: JSON.stringify(call) };
 }
 

@@ -5,7 +5,12 @@ import { BIN, cleanEnvironment, median } from './measure.js';
 const WARM_UP_CALLS = 5;
 
 /** The median time of a tool's call, from request to answer, on a server that has already answered it. */
-export async function warmCallMs(cwd: string, name: string, input: Record<string, unknown>, rounds: number): Promise<number> {
+export async function warmCallMs(
+  cwd: string,
+  name: string,
+  input: Record<string, unknown>,
+  rounds: number,
+): Promise<number> {
   const client = new Client({ name: 'bench', version: '1.0.0' });
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp'], cwd, env: cleanEnvironment() }),

@@ -60,7 +60,12 @@ const shuffled = <T>(items: T[]): T[] =>
 
 /** Runs every job once a round, in a new order each time, so that a change in the machine's load falls on all alike. */
 export function measure<Name extends string>(jobs: Record<Name, Job>, rounds: number): Record<Name, Measurement> {
-  const samples = Object.entries<Job>(jobs).map(([name, job]) => ({ name, job, peak: peakMib(job), times: [] as number[] }));
+  const samples = Object.entries<Job>(jobs).map(([name, job]) => ({
+    name,
+    job,
+    peak: peakMib(job),
+    times: [] as number[],
+  }));
   for (let round = 0; round < rounds; round++) {
     for (const { job, times } of shuffled(samples)) times.push(run(job).ms);
   }

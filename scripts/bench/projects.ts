@@ -22,7 +22,11 @@ export interface RuleSet {
   isHalfScoped: boolean;
 }
 
-function ruleFiles({ count, isHalfScoped }: RuleSet, folder: string, header: (rule: number, globs: string) => string): Files {
+function ruleFiles(
+  { count, isHalfScoped }: RuleSet,
+  folder: string,
+  header: (rule: number, globs: string) => string,
+): Files {
   return Object.fromEntries(
     times(count, (rule) => {
       const fields = header(rule, isHalfScoped && rule % 2 === 1 ? `["src/module${rule}/**/*.ts"]` : '');
@@ -33,7 +37,11 @@ function ruleFiles({ count, isHalfScoped }: RuleSet, folder: string, header: (ru
 
 export const huobanRules = (rules: RuleSet): Files => ({
   '.huoban/config.yaml': `hosts: [${HOSTS}]\n`,
-  ...ruleFiles(rules, '.huoban/profiles', (rule, globs) => globs && `description: Convention ${rule}\npaths: ${globs}\n`),
+  ...ruleFiles(
+    rules,
+    '.huoban/profiles',
+    (rule, globs) => globs && `description: Convention ${rule}\npaths: ${globs}\n`,
+  ),
 });
 
 // rulesync has no target for Gemini CLI, and Antigravity's is the nearest.

@@ -6,7 +6,7 @@ import { foldersAbove, LOCAL, pathProblem } from './paths.js';
 
 // Step N of a transaction stages its file as `N`, and keeps what it replaces as `N.old`.
 // While the journal exists the transaction has not happened, and the next writer undoes its steps.
-export const STAGING = `${LOCAL}/transaction`;
+const STAGING = `${LOCAL}/transaction`;
 export const JOURNAL = `${STAGING}/journal.json`;
 
 export type Step =

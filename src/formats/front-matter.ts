@@ -4,7 +4,7 @@ import { headerFields, readLooseFields, readYamlHeader } from './loose-header.js
 import { formatSimpleField, isSimpleKey } from './simple-header.js';
 import { formatYaml } from './yaml.js';
 
-export { headerFields, type HeaderField } from './loose-header.js';
+export { headerFields } from './loose-header.js';
 
 export interface MarkdownDocument {
   fields: JsonMap;

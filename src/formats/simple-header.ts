@@ -13,7 +13,7 @@ const ITEM = '  - ';
 export const isSimpleKey = (key: string): boolean => KEY.test(key) && !KEYWORD.test(key);
 
 /** The value that the text spells, or `undefined` if it takes a YAML parser to say. */
-export function readSimpleValue(text: string): unknown {
+function readSimpleValue(text: string): unknown {
   if (ALSO_JSON.test(text)) return JSON.parse(text);
   return WORDS.test(text) && !KEYWORD.test(text) ? text : undefined;
 }

@@ -26,7 +26,10 @@ export function commands({ rounds }: SuiteOptions): void {
   };
 
   const tenProfiles = scratch(huobanRules({ count: 10, isHalfScoped: true }));
-  compare('`compile`, fresh, ten Profiles alone', { ...huoban(tenProfiles, 'compile'), prepare: resetter(tenProfiles) });
+  compare('`compile`, fresh, ten Profiles alone', {
+    ...huoban(tenProfiles, 'compile'),
+    prepare: resetter(tenProfiles),
+  });
   const ordinary = inUse(ordinaryWorkspace());
   compare('`compile`, unchanged', huoban(ordinary, 'compile'));
   for (const { command } of READERS) compare(`\`${command.join(' ')}\``, huoban(ordinary, ...command));

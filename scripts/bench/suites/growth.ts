@@ -12,7 +12,10 @@ const COLUMNS = ['Work', 'A tenth of the size', 'Full size', `Growth (at most ${
 const fresh = (job: Job): Job => ({ ...job, prepare: resetter(job.cwd) });
 
 /** Makes a function that measures the same work in a small and a large folder. */
-function comparer(title: string, rounds: number): (label: string, folders: string[], job: (cwd: string) => Job) => void {
+function comparer(
+  title: string,
+  rounds: number,
+): (label: string, folders: string[], job: (cwd: string) => Job) => void {
   const row = table(title, COLUMNS);
   return (label, folders, job) => {
     const { small, large } = measure({ small: job(folders[0]!), large: job(folders[1]!) }, rounds);
@@ -85,13 +88,21 @@ export function extremes({ rounds }: SuiteOptions): void {
   const long = sized(2 ** 20, longMarkdown);
   compare('`init` of a 1 MiB AGENTS.md', long, freshInit);
   compare('`compile --check` there', long, (cwd) => huoban(cwd, 'compile', '--check'));
-  compare('`import AGENTS.md --as Profile` there', long, (cwd) => huoban(cwd, 'import', 'AGENTS.md', '--as', 'Profile'));
+  compare('`import AGENTS.md --as Profile` there', long, (cwd) =>
+    huoban(cwd, 'import', 'AGENTS.md', '--as', 'Profile'),
+  );
 
-  const objects = sized(20_000, (count) => ({ ...huobanRules({ count: count / 2, isHalfScoped: false }), ...flowFiles(3, count / 2) }));
+  const objects = sized(20_000, (count) => ({
+    ...huobanRules({ count: count / 2, isHalfScoped: false }),
+    ...flowFiles(3, count / 2),
+  }));
   compare('`validate` of 20,000 objects', objects, (cwd) => huoban(cwd, 'validate'));
   compare('`compile` of them', objects, (cwd) => fresh(huoban(cwd, 'compile')));
 
-  const flows = sized(1000, (stages) => ({ '.huoban/config.yaml': 'hosts: [agents]\n', ...flowFiles(stages, stages * 10) }));
+  const flows = sized(1000, (stages) => ({
+    '.huoban/config.yaml': 'hosts: [agents]\n',
+    ...flowFiles(stages, stages * 10),
+  }));
   compare('`print` of 1,000 stages and 10,000 providers', flows, (cwd) => huoban(cwd, 'print', '--dry-run', 'work'));
   compare('`preflight` of them', flows, (cwd) => huoban(cwd, 'preflight', 'work', '--offline'));
 }
