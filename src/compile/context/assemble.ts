@@ -49,19 +49,16 @@ export function followImports(targets: Targets, includes: Includes): void {
         const file = mentionedFile(targets.workspace.disk, parentOf(path), mention, (each) => !!targets.at(each));
         return file === undefined || targets.at(file) === target ? [] : targets.at(file)!;
       });
-    const importers = new Map(
-      [...target.items.keys()].map((item) => [
-        item,
-        importedBy(item.blocks.flatMap((block) => includes.mentions(block))),
-      ]),
-    );
-    target.imports = unique([
-      ...importedBy(findMentions(importLineOf(targets, target) ?? '')),
-      ...[...importers.values()].flat(),
-    ]);
-    for (const item of target.imports.flatMap((imported) => [...imported.items.keys()])) {
-      if (importers.get(item)?.length === 0) target.items.delete(item);
-    }
+    const byLine = importedBy(findMentions(importLineOf(targets, target) ?? ''));
+    const byItem = [...target.items.keys()].map((item) => ({
+      item,
+      imported: importedBy(item.blocks.flatMap((block) => includes.mentions(block))),
+    }));
+    const all = unique([...byLine, ...byItem.flatMap(({ imported }) => imported)]);
+    // An import that is itself in an imported file would vanish with the rest of that file's text.
+    const lasting = byItem.filter(({ item }) => !all.some((other) => other.items.has(item)));
+    target.imports = unique([...byLine, ...lasting.flatMap(({ imported }) => imported)]);
+    for (const item of target.imports.flatMap((imported) => [...imported.items.keys()])) target.items.delete(item);
   }
 }
 
