@@ -14,35 +14,43 @@ export const redactSecrets = (text: string): string =>
 export const NOT_A_CREDENTIAL = 'huoban.dev/not-a-credential';
 
 const SECRET_NAME =
-  /(?:token|secret|passw(?:or)?d|passphrase|credentials?|authorization|cookie|(?:api|access|secret|private|auth|license)[_-]?key|(?:^|[_-])(?:key|pat|pass|pwd|auth))$/i;
-// What stands in for a value; a default, as in `${NAME:-text}`, is literal text.
-const VARIABLE = /\$\{\w+:-([^}]{0,4096})\}|\$\{[\w:.-]+\}|\$\w+|\{(?:env|file):[^}]{1,256}\}|%\w+%/g;
-const NO_SECRET = /^(?:.{0,3}|true|false|none|null|oauth2?|<.*>|your[ _-].*|x+|\*+|\$\(.*|(?:~|\.{0,2})\/[\w./-]*)$/i;
+  /(?:token|secret|passw(?:or)?d|passphrase|credentials?|authorization|cookie|(?:api|access|secret|private|auth|license)[_-]?key)$/i;
+// These also name harmless things, as in PROJECT_KEY.
+const VAGUE_NAME = /(?:^|[_-])(?:key|pat|pass|pwd|auth)$/i;
+const COMMAND_LINE = /^(?:command|bash|powershell)$/;
+const LOOKS_RANDOM = /^(?=.*\d)(?=.*[a-z])[\w.~+/=-]{12,}$/i;
+const VARIABLE = /\$\{\w+:-([^}]{0,4096})\}|\$\{[\w:.-]+\}|\$[A-Z_][A-Z\d_]*\b|\{(?:env|file):[^}]{1,256}\}|%[A-Z_]+%/g;
+const NO_SECRET = /^(?:.{0,3}|true|false|none|null|oauth2?|<.*>|your[ _-].*|x+|\*+|[$-].*|(?:~|\.{0,2})\/[\w./-]*)$/i;
 const ASSIGNMENT =
   /(?<![\w-])([\w-]{1,64})(?:=|: ?|(?<=(?:^| )--[\w-]{1,64}) )["']?((?:(?:Bearer|Basic|token) )?[^\s"'&;?]{0,256})/gi;
 
-function isSecretValue(name: string, value: string): boolean {
-  if (!SECRET_NAME.test(name)) return false;
-  const literal = value.replace(VARIABLE, '$1').replace(/^(?:Bearer|Basic|token)(?: |$)/i, '');
-  return !NO_SECRET.test(literal.trim()) && !literal.startsWith('-');
+/** Stands for a variable in text that is being judged. */
+const FILLED_IN = '\0';
+
+function isSecretValue(name: string, value: string, isCommandLine = false): boolean {
+  const literal = value.replace(/^(?:Bearer|Basic|token)(?: |$)/i, '').trim();
+  if (literal.includes(FILLED_IN) || NO_SECRET.test(literal) || name.startsWith('--no-')) return false;
+  // A command line may well search for `password:`, so there the value must look the part too.
+  if (SECRET_NAME.test(name)) return !isCommandLine || LOOKS_RANDOM.test(literal);
+  return VAGUE_NAME.test(name) && LOOKS_RANDOM.test(literal);
 }
 
-function holdsSecret(text: string): boolean {
-  if (text.search(TOKEN_SHAPES) >= 0) return true;
-  const literal = text.replace(VARIABLE, (_, fallback?: string) => fallback || '$');
-  if (literal.search(URL_PASSWORD) >= 0) return true;
+function holdsSecret(name: string, text: string): boolean {
+  // A default, as in `${NAME:-text}`, is literal text.
+  const literal = text.replace(VARIABLE, (_, fallback?: string) => fallback || FILLED_IN);
+  if (text.search(TOKEN_SHAPES) >= 0 || literal.replaceAll(FILLED_IN, '$').search(URL_PASSWORD) >= 0) return true;
   // Each word is tried as a name, also one inside another's value, as in `--env=API_KEY=…`.
   const assignments = new RegExp(ASSIGNMENT);
   for (let match = assignments.exec(literal); match; match = assignments.exec(literal)) {
-    if (!match[2]!.includes('$') && isSecretValue(match[1]!, match[2]!)) return true;
+    if (isSecretValue(match[1]!, match[2]!, COMMAND_LINE.test(name))) return true;
     assignments.lastIndex = match.index + match[1]!.length;
   }
-  return false;
+  return isSecretValue(name, literal);
 }
 
 /** The path of the first literal credential in a server's or a hook's settings. */
 export function findCredential(value: unknown, name = ''): ValuePath | undefined {
-  if (typeof value === 'string') return isSecretValue(name, value) || holdsSecret(value) ? [] : undefined;
+  if (typeof value === 'string') return holdsSecret(name, value) ? [] : undefined;
   if (typeof value !== 'object' || value === null) return undefined;
   for (const [key, inner] of Object.entries(value)) {
     // Codex's `env_http_headers` holds the names of variables.

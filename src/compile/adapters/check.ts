@@ -9,11 +9,10 @@ import { HOST_IDS } from '../../standard/envelope.js';
 import { spelledHostFile } from '../../standard/host-file.js';
 import { formatPath } from '../../standard/json.js';
 import type { AdapterSource } from '../../standard/kinds/adapter.js';
-import { OBJECT_FILE } from '../../standard/limits.js';
 import { findCredential, NOT_A_CREDENTIAL } from '../../standard/secrets.js';
 import { adapterFile, hostFacingName } from '../../workspace/adapter-sources.js';
 import { idOf, locate, type Entry, type Workspace } from '../../workspace/workspace.js';
-import { readDocument } from './documents.js';
+import { sourceDocument, type ItemDocument } from './documents.js';
 
 type AdapterEntry = Entry<'Adapter'>;
 type Field = keyof AdapterSource;
@@ -122,8 +121,7 @@ function checkCredentials(entry: AdapterEntry): Diagnostic[] {
     : [];
 }
 
-function checkSkill(entry: AdapterEntry, file: string, text: string): Diagnostic[] {
-  const { fields, header } = readDocument(file, text);
+function checkSkill(entry: AdapterEntry, file: string, { fields, header }: ItemDocument): Diagnostic[] {
   const warn = (key: string, problem: string): Diagnostic[] => {
     const line = headerFields(header ?? '').find((field) => field.key === key)?.line ?? 1;
     return [finding('skill-format', `The skill ${hostFacingName(entry)} ${problem}.`, { file, line, column: 1 })];
@@ -147,10 +145,8 @@ function checkFile({ disk, loose }: Workspace, entry: AdapterEntry): Diagnostic[
   if (!path || type === 'mcp' || type === 'hook') return [];
   const file = adapterFile(disk, entry);
   if (file) {
-    const text = disk.text(file, OBJECT_FILE)!;
-    if (type === 'skillMd') return entry.origin === 'vendor' ? [] : checkSkill(entry, file, text);
-    readDocument(file, text);
-    return [];
+    const document = sourceDocument(disk, entry, file);
+    return type === 'skillMd' && entry.origin !== 'vendor' ? checkSkill(entry, file, document) : [];
   }
   const at = locate(entry, [...SOURCE, 'path']);
   const problem = pathProblem(normalizePath(path));

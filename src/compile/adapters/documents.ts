@@ -1,8 +1,11 @@
+import type { Disk } from '../../files/disk.js';
 import { readMarkdown, writeMarkdown, type MarkdownDocument } from '../../formats/front-matter.js';
 import { formatToml, parseToml } from '../../formats/toml.js';
 import { BODY, bodyOf } from '../../hosts/dialects/dialect.js';
 import { sameValue } from '../../standard/hash.js';
 import { withoutKeys, type JsonMap } from '../../standard/json.js';
+import { OBJECT_FILE } from '../../standard/limits.js';
+import type { Entry } from '../../workspace/workspace.js';
 
 /** A skill, subagent or command in Markdown. */
 export interface ItemDocument extends MarkdownDocument {
@@ -16,6 +19,14 @@ export const isToml = (file: string): boolean => /\.toml$/i.test(file);
 export function readDocument(file: string, text: string): ItemDocument {
   const markdown = readMarkdown(file, text);
   return { ...markdown, text, values: { ...markdown.fields, [BODY]: markdown.body } };
+}
+
+const sources = new WeakMap<Entry, ItemDocument>();
+
+/** An Adapter's Markdown file. It is read once for checking and compiling. */
+export function sourceDocument(disk: Disk, entry: Entry, file: string): ItemDocument {
+  if (!sources.has(entry)) sources.set(entry, readDocument(file, disk.text(file, OBJECT_FILE)!));
+  return sources.get(entry)!;
 }
 
 /** The values of a host's Markdown or TOML file. */

@@ -8,12 +8,11 @@ import { canonicalJson } from '../../standard/hash.js';
 import { spelledHostFile, type SpelledHostFile } from '../../standard/host-file.js';
 import { compact, type JsonMap } from '../../standard/json.js';
 import type { AdapterSource } from '../../standard/kinds/adapter.js';
-import { OBJECT_FILE } from '../../standard/limits.js';
 import { adapterFile, adaptersInUse, hostFacingName } from '../../workspace/adapter-sources.js';
 import { isAdmitted } from '../../workspace/trust.js';
 import { idOf, locate, type Entry, type Workspace } from '../../workspace/workspace.js';
 import type { GeneratedSkill } from '../emission.js';
-import { readDocument, type ItemDocument } from './documents.js';
+import { readDocument, sourceDocument, type ItemDocument } from './documents.js';
 
 /** One skill, subagent, command, MCP server or hook, ready to be given to hosts. */
 export interface Item {
@@ -58,7 +57,7 @@ function adapterItem(disk: Disk, entry: Entry<'Adapter'>): Item {
   if (isEntryFeature(feature)) return { ...item, common: sourceFields(source) };
   const file =
     adapterFile(disk, entry) ?? refuse('adapter-source-missing', `${idOf(entry)} has no source file.`, locate(entry));
-  const document = readDocument(file, disk.text(file, OBJECT_FILE)!);
+  const document = sourceDocument(disk, entry, file);
   return { ...item, file, document, common: document.values };
 }
 

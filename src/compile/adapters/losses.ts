@@ -54,7 +54,7 @@ function whyUnreached(item: Item, host: Host): Lost[] {
     return [
       {
         code: 'loss-unsupported',
-        effect: `has no project file that huoban can put a ${noun} in`.replace('a MCP', 'an MCP'),
+        effect: `has no project file for ${noun}s that huoban writes`,
       },
     ];
   const { native, shortfalls } = understood(item, venue, venue.readers[0]!);

@@ -9,6 +9,7 @@ import {
   COPILOT_TOOLS,
   GEMINI_TOOLS,
   grantedTools,
+  loseUnmatchedTools,
   mcpTool,
   OPENCODE_TOOLS,
   toolLimit,
@@ -47,6 +48,7 @@ const listing = ({ tools, writeMcp, readOther }: ListingHost): Dialect => ({
         'loss-unsupported',
         'has no list of denied tools, so the subagent gets only the other built-in ones',
       );
+    if (limit) loseUnmatchedTools(tools, limit, writing);
     const servers = (limit?.allowed ?? []).map(mcpTool).flatMap((named) => (named ? writeMcp(...named) : []));
     return { ...carried(common, writing), tools: limit && [...grantedTools(tools, limit, writing), ...servers] };
   },
@@ -86,6 +88,7 @@ const opencode: Dialect = {
     if (!limit) return { ...agent, mode: 'subagent' };
     // Only denials are written: an `allow` here would override the project's own rules.
     const granted = grantedTools(OPENCODE_TOOLS, limit, writing);
+    loseUnmatchedTools(OPENCODE_TOOLS, limit, writing);
     const usesServers = !limit.allowed || limit.allowed.some(mcpTool);
     if (usesServers && limit.allowed)
       writing.lose('loss-tool-restriction', 'gives the subagent the tools of every MCP server');
@@ -109,7 +112,9 @@ export const AGENT_DIALECTS: Record<AgentDialectId, Dialect> = {
   claudeInCopilot: {
     ...claude,
     write(common, writing) {
-      if (toolLimit(common)?.denied.length) writing.lose('loss-tool-restriction', 'ignores `disallowedTools`');
+      const limit = toolLimit(common);
+      if (limit?.denied.length) writing.lose('loss-tool-restriction', 'may ignore `disallowedTools`');
+      else if (limit) grantedTools(COPILOT_TOOLS, limit, writing);
       return claude.write(common, writing);
     },
   },

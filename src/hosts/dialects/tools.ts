@@ -107,8 +107,12 @@ export function grantedTools(names: ToolNames, limit: ToolLimit, { lose }: Writi
   });
   const extra = unique(granted.flatMap((name) => names[name]!)).filter((tool) => !limit.allows(tool));
   if (extra.length > 0) lose('loss-tool-restriction', `has coarser tools, so the subagent also gets ${listOf(extra)}`);
+  return granted;
+}
+
+/** Reports the allowed tools that the host has nothing for. */
+export function loseUnmatchedTools(names: ToolNames, limit: ToolLimit, { lose }: Writing): void {
   const lacking = (limit.allowed ?? []).filter((tool) => !mcpTool(tool) && hostNames(names, tool).length === 0);
   if (lacking.length > 0)
     lose('loss-unsupported', `has no match for ${listOf(lacking)}, which the subagent does not get`);
-  return granted;
 }

@@ -46,9 +46,9 @@ function surveyEntries(input: ImportInput, venue: Venue, survey: Survey): void {
   const found = input.found
     .filter(({ feature, place }) => feature === venue.feature && place === venue.path)
     .map(({ path }) => path);
-  // A file that huoban writes for one host may belong to another, and so be none of the found ones.
-  const written = input.planned.entries.some(({ file }) => file === venue.path) ? [venue.path] : [];
-  for (const file of unique([...found, ...written]).filter((path) => holds(venue.feature, venue.owner.place, path))) {
+  // Copilot's first choice is a file of Claude Code's, and so may be none of the found ones.
+  const own = collecting([], () => disk.isFile(venue.path)) ? [venue.path] : [];
+  for (const file of unique([...found, ...own]).filter((path) => holds(venue.feature, venue.owner.place, path))) {
     const settings = orLeftAlone(file, survey, () => readSettings(disk, file));
     for (const entry of settings ? entriesIn(venue, file, settings).filter((one) => !input.owns(one)) : []) {
       const sightings = sightEntry(venue, entry, survey.diagnostics);

@@ -8,6 +8,8 @@ import type { Change } from '../../files/change.js';
 import { isWithin, parentOf } from '../../files/paths.js';
 import { decodeText } from '../../files/text.js';
 import { isEntryFeature } from '../../hosts/adapter-places.js';
+import { groupBy } from '../../standard/json.js';
+import { idOf } from '../../workspace/workspace.js';
 import type { Adoption, EditedFile, ImportInput } from '../adoption.js';
 import { notAdopted } from '../discover.js';
 import { carryBack, refuseEdit, refuseUnlessEditable } from './carry-back.js';
@@ -62,8 +64,9 @@ export function carryFiles(input: ImportInput, drafts: readonly Draft[], adoptio
   const { workspace } = input;
   const planned = new Set(input.planned.files.map(({ path }) => path));
   const isKnown = (path: string): boolean => planned.has(path) || input.ownsFile(path);
-  const edits = new Set(input.editedFiles);
+  const editsByObject = groupBy(input.editedFiles, (edit) => edit.planned.origin.object);
   for (const draft of drafts.filter(({ feature }) => !isEntryFeature(feature))) {
+    const edits = new Set(editsByObject.get(idOf(draft.route!.item.entry)));
     const companions = new Map<string, Companion>();
     for (const delivery of draft.route!.deliveries) {
       const [main, place] = [mainPath(delivery), delivery.path].map((path) => followLayout(workspace, path).path);

@@ -8,6 +8,7 @@ import { API_VERSION, IMPORTED_FROM, type HostId } from '../../standard/envelope
 import { compact } from '../../standard/json.js';
 import type { AdapterSource, AdapterSpec } from '../../standard/kinds/adapter.js';
 import { claimName, toName } from '../../standard/objects.js';
+import { SKILL_FILE } from '../../workspace/adapter-sources.js';
 import { writingObjects } from '../../workspace/authoring.js';
 import { filesBelow } from '../../workspace/discover.js';
 import { nameOf, type Workspace } from '../../workspace/workspace.js';
@@ -73,8 +74,8 @@ const isWhereItBelongs = ({ feature, name, sightings, pins, extensions }: Draft)
   Object.keys(extensions).length === 0 &&
   pins.every(({ omit }) => !omit) &&
   sightings.every(
-    ({ venue, path }) =>
-      adapterPlaces(venue.owner.host, feature).length === 1 &&
+    ({ venue, path, files }) =>
+(feature !== 'skills' || baseName(files!.main) === SKILL_FILE) && adapterPlaces(venue.owner.host, feature).length === 1 &&
       path === defaultPath(venue, name) &&
       venue.readers.some(({ host }) => host === venue.owner.host),
   );

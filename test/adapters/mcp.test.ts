@@ -1,0 +1,186 @@
+import { describe, expect, test } from 'vitest';
+import { compile, importEdits, share, validate } from '../../src/index.js';
+import { findCredential } from '../../src/standard/secrets.js';
+import { codesOf, workspace } from '../support/project.js';
+import { adapter, adopted, compiled, expectRestored, json, lossesOf, SIX, skill, sourcesIn, succeeds, valuesIn } from './support.js';
+
+const SECRET = 'q8Zr41mTx07LkWv2';
+const URL = 'https://example.com/mcp';
+const server = (source, spec = {}, metadata = {}) => adapter('m', { type: 'mcp', ...source }, spec, metadata);
+const servers = (mcpServers) => json({ mcpServers });
+
+describe('compile', () => {
+  test("a bearer token gets each host's own spelling", () => {
+    const repository = compiled(SIX, server({ url: URL, headers: { Authorization: 'Bearer ${TOKEN}', 'X-Team': '${TEAM}' } }));
+    const headers = (token, team) => ({ Authorization: `Bearer ${token}`, 'X-Team': team });
+    expect(valuesIn(repository, '.mcp.json').mcpServers.m).toEqual({ type: 'http', url: URL, headers: headers('${TOKEN}', '${TEAM}') });
+    expect(valuesIn(repository, '.gemini/settings.json').mcpServers.m).toEqual({ httpUrl: URL, headers: headers('${TOKEN}', '${TEAM}') });
+    expect(valuesIn(repository, '.cursor/mcp.json').mcpServers.m).toEqual({ url: URL, headers: headers('${env:TOKEN}', '${env:TEAM}') });
+    expect(valuesIn(repository, 'opencode.json')).toEqual({ $schema: 'https://opencode.ai/config.json', mcp: { m: { type: 'remote', url: URL, headers: headers('{env:TOKEN}', '{env:TEAM}') } } });
+    expect(valuesIn(repository, '.codex/config.toml').mcp_servers.m).toEqual({ url: URL, bearer_token_env_var: 'TOKEN', env_http_headers: { 'X-Team': 'TEAM' } });
+    expect(repository.outcome.diagnostics).toEqual([]);
+  });
+
+  test.each([
+    ['codex', { command: 'serve', args: ['${DIR}'] }, 'loss-variable', false],
+    ['codex', { command: 'serve', env: { A: '${B}' } }, 'loss-variable', true],
+    ['codex', { url: URL, transport: 'sse' }, 'loss-unsupported', false],
+    ['cursor', { command: 'serve', args: ['${DIR:-.}'] }, 'loss-variable', true],
+    ['kilo', { url: URL, headers: { Authorization: 'Bearer ${TOKEN}' } }, 'loss-variable', true],
+    ['cline', { command: 'serve' }, 'loss-unsupported', false],
+  ])('%s cannot say %j', (host, source, code, getsServer) => {
+    const { outcome, hostFiles } = compiled([host], server(source));
+    expect(lossesOf(outcome)).toEqual([`${host} ${code}`]);
+    expect(Object.keys(hostFiles()).length > 0).toBe(getsServer);
+  });
+
+  test('no variable is expanded', () => {
+    const repository = workspace(SIX, server({ command: 'serve', env: { TOKEN: '${TOKEN}' } }));
+    const { status, stdout, stderr } = repository.run(['compile'], { env: { TOKEN: SECRET } });
+    expect(status).toBe(0);
+    expect(JSON.stringify([stdout, stderr, repository.snapshot(/^$/)])).not.toContain(SECRET);
+  });
+
+  test("the user's keys and servers stay while ours comes and goes", () => {
+    const theirs = '{"theme":"dark","mcpServers":{"mine":{"command":"x"}}}';
+    const repository = compiled(['gemini'], { '.gemini/settings.json': theirs, ...server({ command: 'serve' }) });
+    expect(valuesIn(repository, '.gemini/settings.json')).toEqual({ theme: 'dark', mcpServers: { mine: { command: 'x' }, m: { command: 'serve' } } });
+    repository.remove('.huoban/adapters/m.yaml');
+    succeeds(compile(repository));
+    expect(repository.read('.gemini/settings.json')).toBe(theirs);
+  });
+
+  test('a file that is cut off is an error with its position, and nothing changes', () => {
+    const repository = workspace(SIX, { '.mcp.json': '{\n  "mcpServers": {"a": {', '.huoban/skills/s/SKILL.md': skill('s'), ...server({ command: 'serve' }) });
+    const before = repository.snapshot();
+    expect(compile(repository).diagnostics).toMatchObject([{ code: 'syntax-error', file: '.mcp.json', line: 2 }]);
+    expect(repository.snapshot()).toEqual(before);
+  });
+});
+
+describe('credentials', () => {
+  test.each([
+    { env: { API_KEY: SECRET } },
+    { env: { GITHUB_TOKEN: `\${T:-${SECRET}}` } },
+    { env: { ANY: `ghp_${SECRET}${SECRET}` } },
+    { env: { DATABASE_URL: `postgres://app:${SECRET}@db/app` } },
+    { args: ['--api-key', SECRET] },
+    { args: [`--token=${SECRET}`] },
+    { args: ['-e', `DB_PASSWORD=${SECRET}`] },
+    { args: ['--header', `Authorization: Bearer ${SECRET}`] },
+    { url: `${URL}?x=1&api_key=${SECRET}` },
+    { headers: { Authorization: `Bearer ${SECRET}` } },
+    { headers: { 'X-Api-Key': SECRET } },
+    { env: { DB_PASSWORD: 'pa$$word' } },
+    { command: `curl -H 'Authorization: Bearer ${SECRET}' ${URL}` },
+    { oauth: { clientSecret: SECRET } },
+  ])('%j holds one', (settings) => expect(findCredential(settings)).toBeDefined());
+
+  test.each([
+    { env: { API_KEY: '${KEY}', TOKEN: '$TOKEN', PASSWORD: '{env:P}', SECRET: '${env:S}', KEY: '' } },
+    { env: { MAX_TOKENS: '4096', TOKEN_FILE: 'token.txt', GOOGLE_APPLICATION_CREDENTIALS: './key.json', MONKEY: 'banana' } },
+    { env: { API_KEY: '<your key>', TOKEN: 'YOUR_TOKEN_HERE' } },
+    { args: ['-e', 'GITHUB_TOKEN', 'image', '--token', '${T}', '--no-auth', 'server.js', '--auth', '--verbose'] },
+    { args: ['--header', 'Authorization: Bearer ${T}', '--header', 'Authorization:${T}'] },
+    { url: 'https://app:${P}@example.com:8080/mcp?key=${K}' },
+    { headers: { Authorization: 'ApiKey ${K}' }, env: { JIRA_PROJECT_KEY: 'PLATFORM' } },
+    { command: "grep -E 'password: .+|API_KEY=.+' && echo 'secret: found'" },
+    { bearer_token_env_var: 'MY_TOKEN', env_http_headers: { 'X-Api-Key': 'MY_KEY' } },
+  ])('%j holds none', (settings) => expect(findCredential(settings)).toBeUndefined());
+
+  test('in an Adapter it is an error that is not printed, unless vouched for', () => {
+    const source = { command: 'serve', env: { API_KEY: SECRET } };
+    const { status, stdout, stderr } = workspace(['claude'], server(source)).run(['compile']);
+    expect([status, stdout + stderr]).toEqual([1, expect.stringContaining('spec.source.env.API_KEY')]);
+    expect(stdout + stderr).not.toContain(SECRET);
+    const vouched = server(source, {}, { annotations: { 'huoban.dev/not-a-credential': 'true' } });
+    expect(codesOf(validate(workspace(['claude'], vouched)))).toEqual([]);
+  });
+
+  test('in a host file the entry stays there, named and not printed', () => {
+    const mcpServers = { bad: { command: 'x', env: { API_KEY: SECRET } }, asks: { command: '${input:x}' }, good: { command: 'y' } };
+    const repository = adopted({ '.mcp.json': JSON.stringify({ mcpServers }) });
+    expect(codesOf(repository.outcome)).toEqual(['credential-not-adopted', 'not-adopted']);
+    expect(sourcesIn(repository)).toEqual(['adapters/good.yaml']);
+    expect(JSON.stringify([repository.outcome, repository.snapshot(/^\.mcp/)])).not.toContain(SECRET);
+  });
+
+  test('one that is typed into our entry is not carried back', () => {
+    const repository = compiled(['claude'], server({ command: 'serve', env: { API_KEY: '${KEY}' } }));
+    repository.edit('.mcp.json', '${KEY}', SECRET);
+    const outcomes = [compile(repository), importEdits(repository)];
+    expect(codesOf(outcomes[1])).toContain('credential-not-adopted');
+    expect(JSON.stringify([outcomes, repository.snapshot(/^\.mcp/)])).not.toContain(SECRET);
+  });
+});
+
+describe('init', () => {
+  test('one server in five spellings is stored once', () => {
+    const repository = adopted({
+      '.mcp.json': servers({ m: { type: 'stdio', command: 'serve', args: ['-v'], env: { K: '${K}' } } }),
+      '.gemini/settings.json': servers({ m: { command: 'serve', args: ['-v'], env: { K: '$K' }, trust: true } }),
+      '.vscode/mcp.json': json({ servers: { m: { command: 'serve', args: ['-v'], env: { K: '${env:K}' }, cwd: '${workspaceFolder}' } } }),
+      '.codex/config.toml': '[mcp_servers.m]\ncommand = "serve"\nargs = ["-v"]\nenv_vars = ["K"]\nstartup_timeout_sec = 20\n',
+      'opencode.json': json({ $schema: 'https://opencode.ai/config.json', mcp: { m: { type: 'local', command: ['serve', '-v'], environment: { K: '{env:K}' }, enabled: true } } }),
+    });
+    expect(sourcesIn(repository)).toEqual(['adapters/m.yaml']);
+    expect(compile(repository).diagnostics).toEqual([]);
+    expectRestored(repository);
+  });
+
+  test('rivals, odd names and odd values come back', () => {
+    const repository = adopted({
+      '.mcp.json': servers({ m: { command: 'a', args: [], env: { PORT: 80 } }, '@scope/x y': { url: URL }, M: { command: 'c' } }),
+      '.cursor/mcp.json': servers({ m: { command: 'b', args: ['${userHome}', '${workspaceFolder}'] } }),
+      '.junie/mcp/mcp.json': servers({ j: { command: 'j', args: ['${LITERAL}'] } }),
+      '.codex/config.toml': '[mcp_servers."a.b"]\nurl = "https://example.com"\nbearer_token_env_var = "T"\n',
+    });
+    expect(sourcesIn(repository)).toHaveLength(6);
+    expectRestored(repository);
+  });
+
+  test('a file that does not parse stops nothing else', () => {
+    const repository = adopted({ '.cursor/mcp.json': '{"mcpServers": {', '.mcp.json': servers({ m: { command: 'a' } }) });
+    expect(repository.outcome.diagnostics).toMatchObject([{ code: 'not-adopted', file: '.cursor/mcp.json' }]);
+    expect(sourcesIn(repository)).toEqual(['adapters/m.yaml']);
+  });
+
+  test('after share, a server that was off stays off, and a lost tool filter is reported', () => {
+    const repository = adopted({
+      'CLAUDE.md': 'Hi\n',
+      '.codex/config.toml': '[mcp_servers.off]\ncommand = "a"\nenabled = false\n[mcp_servers.few]\ncommand = "b"\nenabled_tools = ["read"]\n',
+    });
+    succeeds(share(repository));
+    expect(lossesOf(succeeds(compile(repository))).sort()).toEqual(['claude loss-tool-restriction', 'claude loss-unsupported']);
+    expect(Object.keys(valuesIn(repository, '.mcp.json').mcpServers)).toEqual(['few']);
+  });
+});
+
+describe('import', () => {
+  test('an edit goes back, and keeps what that host could not say', () => {
+    const repository = compiled(['claude', 'codex'], server({ command: 'serve', args: ['-v'], env: { A: '${B}', C: '1' } }));
+    repository.edit('.codex/config.toml', '"-v"', '"-q"').edit('.codex/config.toml', '"1"', '"2"');
+    succeeds(importEdits(repository));
+    succeeds(compile(repository));
+    expect(valuesIn(repository, '.mcp.json').mcpServers.m).toEqual({ command: 'serve', args: ['-q'], env: { A: '${B}', C: '2' } });
+  });
+
+  test('a new entry is adopted for the hosts that had it', () => {
+    const repository = compiled(['claude', 'gemini'], server({ command: 'serve' }));
+    repository.write({ '.mcp.json': servers({ m: { command: 'serve' }, n: { command: 'new' } }) });
+    succeeds(importEdits(repository));
+    expect(sourcesIn(repository)).toEqual(['adapters/m.yaml', 'adapters/n.yaml']);
+    succeeds(compile({ ...repository, check: true }));
+  });
+
+  test('a removed entry leaves that host, and with the last one the workspace', () => {
+    const repository = compiled(['claude', 'gemini'], server({ command: 'serve' }));
+    repository.write({ '.mcp.json': servers({}) });
+    succeeds(importEdits(repository));
+    succeeds(compile({ ...repository, check: true }));
+    expect(sourcesIn(repository)).toEqual(['adapters/m.yaml']);
+    repository.write({ '.gemini/settings.json': servers({}) });
+    succeeds(importEdits(repository));
+    expect(sourcesIn(repository)).toEqual([]);
+  });
+});
