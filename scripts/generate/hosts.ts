@@ -35,14 +35,22 @@ function hostSection(host: Host): string {
     TITLES[feature],
     placesOf(host, feature).map(describePlace).join(', '),
   ]);
-  const sources = host.sources.length > 0 ? `Sources:\n\n${host.sources.map((source) => `- <${source}>\n`).join('')}` : `Source: the program itself, version ${host.ran}.\n`;
+  const sources =
+    host.sources.length > 0
+      ? `Sources:\n\n${host.sources.map((source) => `- <${source}>\n`).join('')}`
+      : `Source: the program itself, version ${host.ran}.\n`;
   return [`## ${host.title}\n`, table(['Feature', 'Reads'], rows), sources].join('\n');
 }
 
 export function generate(): Map<string, string> {
   const overview = table(
     ['Host', 'Id', 'Version run', ...FEATURES.map((feature) => TITLES[feature])],
-    HOSTS.map((host) => [host.title, `\`${host.id}\``, host.ran ?? '–', ...FEATURES.map((feature) => evidence(host, feature))]),
+    HOSTS.map((host) => [
+      host.title,
+      `\`${host.id}\``,
+      host.ran ?? '–',
+      ...FEATURES.map((feature) => evidence(host, feature)),
+    ]),
   );
   return new Map([['docs/reference/hosts.md', [INTRODUCTION, overview, ...HOSTS.map(hostSection)].join('\n')]]);
 }

@@ -62,7 +62,7 @@ export interface RulePlace extends FolderPlace<RuleDialectId> {
   cutsAt?: number;
 }
 
-export type SkillDialectId = 'claude' | 'standard' | 'manual' | 'copilot';
+export type SkillDialectId = 'claude' | 'standard' | 'copilot';
 export type AgentDialectId = 'claude' | 'claudeInCopilot' | 'codex' | 'gemini' | 'copilot' | 'cursor' | 'opencode';
 export type CommandDialectId = 'claude' | 'gemini' | 'copilot' | 'cursor' | 'opencode';
 export type McpDialectId =

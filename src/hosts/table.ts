@@ -163,7 +163,7 @@ export const HOSTS: readonly Host[] = [
       home: 'AGENTS.md',
     },
     rules: [{ path: '.cursor/rules', suffix: '.mdc', dialect: 'cursor' }],
-    skills: skillsIn('manual', '.agents', '.cursor', '.claude', '.codex'),
+    skills: skillsIn('claude', '.agents', '.cursor', '.claude', '.codex'),
     agents: [
       { path: '.cursor/agents', suffix: '.md', dialect: 'cursor', flat: true },
       // Cursor keeps no tool limit of these, and its own file of the same name wins, so it always gets one.
@@ -323,7 +323,7 @@ export const HOSTS: readonly Host[] = [
       home: 'AGENTS.md',
       own: '.rules',
     },
-    skills: skillsIn('manual', '.agents'),
+    skills: skillsIn('claude', '.agents'),
     mcp: [{ path: '.zed/settings.json', key: 'context_servers', dialect: 'zed' }],
   },
   {

@@ -1,10 +1,22 @@
 import { expect, test } from 'vitest';
 import { compile, importEdits, share } from '../../src/index.js';
-import { adapter, adopted, compiled, expectRestored, json, lossesOf, SIX, sourcesIn, succeeds, valuesIn } from './support.js';
+import {
+  adapter,
+  adopted,
+  compiled,
+  expectRestored,
+  json,
+  lossesOf,
+  SIX,
+  sourcesIn,
+  succeeds,
+  valuesIn,
+} from './support.js';
 
 const CLAUDE = '.claude/settings.json';
 const command = 'npx prettier --check .';
-const hook = (source = {}) => adapter('h', { type: 'hook', event: 'PostToolUse', matcher: 'Edit|Write', command, timeout: 20, ...source });
+const hook = (source = {}) =>
+  adapter('h', { type: 'hook', event: 'PostToolUse', matcher: 'Edit|Write', command, timeout: 20, ...source });
 const runs = (...commands) => ({ hooks: commands.map((line) => ({ type: 'command', command: line })) });
 
 test('a hook reaches each host once, with its command unchanged', () => {
@@ -12,14 +24,22 @@ test('a hook reaches each host once, with its command unchanged', () => {
   const item = (matcher, timeout) => [{ matcher, hooks: [{ type: 'command', command, timeout }] }];
   expect(Object.keys(repository.hostFiles())).toEqual([CLAUDE, '.codex/hooks.json', '.gemini/settings.json']);
   expect(valuesIn(repository, CLAUDE).hooks).toEqual({ PostToolUse: item('Edit|Write', 20) });
-  expect(valuesIn(repository, '.gemini/settings.json').hooks).toEqual({ AfterTool: item('replace|write_file', 20_000) });
+  expect(valuesIn(repository, '.gemini/settings.json').hooks).toEqual({
+    AfterTool: item('replace|write_file', 20_000),
+  });
   expect(lossesOf(repository.outcome)).toEqual(['opencode loss-unsupported']);
 });
 
 test('without Claude Code, Copilot and Cursor get their own files', () => {
   const repository = compiled(['copilot', 'cursor'], hook());
-  expect(valuesIn(repository, '.github/hooks/hooks.json')).toEqual({ version: 1, hooks: { PostToolUse: [{ type: 'command', matcher: 'Edit|Write', command, timeoutSec: 20 }] } });
-  expect(valuesIn(repository, '.cursor/hooks.json')).toEqual({ version: 1, hooks: { postToolUse: [{ matcher: 'Write', command, timeout: 20 }] } });
+  expect(valuesIn(repository, '.github/hooks/hooks.json')).toEqual({
+    version: 1,
+    hooks: { PostToolUse: [{ type: 'command', matcher: 'Edit|Write', command, timeoutSec: 20 }] },
+  });
+  expect(valuesIn(repository, '.cursor/hooks.json')).toEqual({
+    version: 1,
+    hooks: { postToolUse: [{ matcher: 'Write', command, timeout: 20 }] },
+  });
 });
 
 test.each([
@@ -32,24 +52,42 @@ test.each([
 
 test("every host's hooks come back in their groups and order", () => {
   const repository = adopted({
-    [CLAUDE]: json({ hooks: { Stop: [runs('z', 'a'), { matcher: '', ...runs('b') }, runs('z')], WorktreeCreate: [runs('w')] } }),
+    [CLAUDE]: json({
+      hooks: { Stop: [runs('z', 'a'), { matcher: '', ...runs('b') }, runs('z')], WorktreeCreate: [runs('w')] },
+    }),
     '.codex/hooks.json': json({ hooks: { Stop: [runs('b'), runs('a')] } }),
-    '.gemini/settings.json': json({ hooks: { BeforeModel: [{ sequential: true, hooks: [{ type: 'command', name: 'n', command: 'g', timeout: 1500 }] }] } }),
+    '.gemini/settings.json': json({
+      hooks: {
+        BeforeModel: [{ sequential: true, hooks: [{ type: 'command', name: 'n', command: 'g', timeout: 1500 }] }],
+      },
+    }),
     '.cursor/hooks.json': json({ version: 1, hooks: { afterFileEdit: [{ command, failClosed: true }] } }),
-    '.github/hooks/mine.json': json({ version: 1, hooks: { preToolUse: [{ type: 'command', bash: 'p', powershell: 'p.ps1' }] } }),
+    '.github/hooks/mine.json': json({
+      version: 1,
+      hooks: { preToolUse: [{ type: 'command', bash: 'p', powershell: 'p.ps1' }] },
+    }),
   });
   expect(repository.outcome.diagnostics).toEqual([]);
   expectRestored(repository);
 });
 
 test('the guard is never adopted, and a prompt hook is named', () => {
-  const repository = adopted({ [CLAUDE]: json({ hooks: { PreToolUse: [runs('huoban hook claude')], Stop: [{ hooks: [{ type: 'prompt', prompt: 'Done?' }] }] } }) });
+  const repository = adopted({
+    [CLAUDE]: json({
+      hooks: { PreToolUse: [runs('huoban hook claude')], Stop: [{ hooks: [{ type: 'prompt', prompt: 'Done?' }] }] },
+    }),
+  });
   expect(sourcesIn(repository)).toEqual([]);
-  expect(repository.outcome.diagnostics).toMatchObject([{ code: 'not-adopted', message: expect.stringContaining('hooks.Stop') }]);
+  expect(repository.outcome.diagnostics).toMatchObject([
+    { code: 'not-adopted', message: expect.stringContaining('hooks.Stop') },
+  ]);
 });
 
 test('a hook that Cursor has in two files is a duplicate', () => {
-  const repository = adopted({ [CLAUDE]: json({ hooks: { Stop: [runs('a')] } }), '.cursor/hooks.json': json({ version: 1, hooks: { stop: [{ command: 'a' }] } }) });
+  const repository = adopted({
+    [CLAUDE]: json({ hooks: { Stop: [runs('a')] } }),
+    '.cursor/hooks.json': json({ version: 1, hooks: { stop: [{ command: 'a' }] } }),
+  });
   expect(sourcesIn(repository)).toHaveLength(1);
   expect(lossesOf(compile(repository))).toEqual(['cursor loss-duplicate']);
 });
@@ -67,14 +105,12 @@ test('an edited hook goes back to its Adapter', () => {
   succeeds(importEdits(repository));
   succeeds(compile(repository));
   expect(sourcesIn(repository)).toEqual(['adapters/h.yaml']);
-  expect(valuesIn(repository, CLAUDE).hooks.PostToolUse).toMatchObject([{ matcher: 'Edit|Write', hooks: [{ command: 'npx prettier --write .' }] }]);
+  expect(valuesIn(repository, CLAUDE).hooks.PostToolUse).toMatchObject([
+    { matcher: 'Edit|Write', hooks: [{ command: 'npx prettier --write .' }] },
+  ]);
 });
 
-test.each([
-  [['a', 'b', 'c']],
-  [['b']],
-  [['a', 'B']],
-])('a group that is changed to %j stays so', (commands) => {
+test.each([[['a', 'b', 'c']], [['b']], [['a', 'B']]])('a group that is changed to %j stays so', (commands) => {
   const repository = adopted({ [CLAUDE]: json({ hooks: { Stop: [runs('a', 'b')] } }) });
   repository.write({ [CLAUDE]: json({ hooks: { Stop: [runs(...commands)] } }) });
   succeeds(importEdits(repository));

@@ -16,12 +16,45 @@ const usual = (KEY, more = {}) => ({ mcpServers: { m: { command: 'serve', ...(KE
 // The folder that holds `skills`; the MCP file and what it holds; the other files.
 const ROWS = {
   agents: ['.agents'],
-  claude: ['.claude', '.mcp.json', usual('${KEY}'), '.claude/agents/a.md', '.claude/commands/c.md', '.claude/settings.json'],
-  codex: ['.agents', '.codex/config.toml', { mcp_servers: { m: { command: 'serve', env_vars: ['KEY'] } } }, '.codex/agents/a.toml', '.codex/hooks.json'],
+  claude: [
+    '.claude',
+    '.mcp.json',
+    usual('${KEY}'),
+    '.claude/agents/a.md',
+    '.claude/commands/c.md',
+    '.claude/settings.json',
+  ],
+  codex: [
+    '.agents',
+    '.codex/config.toml',
+    { mcp_servers: { m: { command: 'serve', env_vars: ['KEY'] } } },
+    '.codex/agents/a.toml',
+    '.codex/hooks.json',
+  ],
   gemini: ['.agents', '.gemini/settings.json', usual('${KEY}'), '.gemini/agents/a.md', '.gemini/commands/c.toml'],
-  copilot: ['.agents', '.mcp.json', usual('${KEY}'), '.github/agents/a.agent.md', '.github/prompts/c.prompt.md', '.github/hooks/hooks.json'],
-  cursor: ['.agents', '.cursor/mcp.json', usual('${env:KEY}'), '.cursor/agents/a.md', '.cursor/commands/c.md', '.cursor/hooks.json'],
-  opencode: ['.agents', 'opencode.json', { mcp: { m: { type: 'local', command: ['serve'], environment: { KEY: '{env:KEY}' } } } }, '.opencode/agents/a.md', '.opencode/commands/c.md'],
+  copilot: [
+    '.agents',
+    '.mcp.json',
+    usual('${KEY}'),
+    '.github/agents/a.agent.md',
+    '.github/prompts/c.prompt.md',
+    '.github/hooks/hooks.json',
+  ],
+  cursor: [
+    '.agents',
+    '.cursor/mcp.json',
+    usual('${env:KEY}'),
+    '.cursor/agents/a.md',
+    '.cursor/commands/c.md',
+    '.cursor/hooks.json',
+  ],
+  opencode: [
+    '.agents',
+    'opencode.json',
+    { mcp: { m: { type: 'local', command: ['serve'], environment: { KEY: '{env:KEY}' } } } },
+    '.opencode/agents/a.md',
+    '.opencode/commands/c.md',
+  ],
   windsurf: ['.agents', '.devin/mcp_config.json', usual('${env:KEY}')],
   cline: ['.cline'],
   roo: ['.roo', '.roo/mcp.json', usual('${env:KEY}')],
@@ -39,7 +72,9 @@ test.each(HOST_IDS)('%s gets its own files, and adopts them back', (id) => {
   const [skills, mcpFile, servers, ...others] = ROWS[id] as any[];
   const repository = compiled([id], EVERYTHING);
   const files = repository.hostFiles();
-  expect(Object.keys(files).sort()).toEqual([skills && `${skills}/skills/s/SKILL.md`, mcpFile, ...others].filter(Boolean).sort());
+  expect(Object.keys(files).sort()).toEqual(
+    [skills && `${skills}/skills/s/SKILL.md`, mcpFile, ...others].filter(Boolean).sort(),
+  );
   if (mcpFile) {
     const [key] = Object.keys(servers);
     expect(valuesIn(repository, mcpFile)[key]).toEqual(servers[key]);

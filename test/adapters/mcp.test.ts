@@ -2,7 +2,19 @@ import { describe, expect, test } from 'vitest';
 import { compile, importEdits, share, validate } from '../../src/index.js';
 import { findCredential } from '../../src/standard/secrets.js';
 import { codesOf, workspace } from '../support/project.js';
-import { adapter, adopted, compiled, expectRestored, json, lossesOf, SIX, skill, sourcesIn, succeeds, valuesIn } from './support.js';
+import {
+  adapter,
+  adopted,
+  compiled,
+  expectRestored,
+  json,
+  lossesOf,
+  SIX,
+  skill,
+  sourcesIn,
+  succeeds,
+  valuesIn,
+} from './support.js';
 
 const SECRET = 'q8Zr41mTx07LkWv2';
 const URL = 'https://example.com/mcp';
@@ -11,13 +23,33 @@ const servers = (mcpServers) => json({ mcpServers });
 
 describe('compile', () => {
   test("a bearer token gets each host's own spelling", () => {
-    const repository = compiled(SIX, server({ url: URL, headers: { Authorization: 'Bearer ${TOKEN}', 'X-Team': '${TEAM}' } }));
+    const repository = compiled(
+      SIX,
+      server({ url: URL, headers: { Authorization: 'Bearer ${TOKEN}', 'X-Team': '${TEAM}' } }),
+    );
     const headers = (token, team) => ({ Authorization: `Bearer ${token}`, 'X-Team': team });
-    expect(valuesIn(repository, '.mcp.json').mcpServers.m).toEqual({ type: 'http', url: URL, headers: headers('${TOKEN}', '${TEAM}') });
-    expect(valuesIn(repository, '.gemini/settings.json').mcpServers.m).toEqual({ httpUrl: URL, headers: headers('${TOKEN}', '${TEAM}') });
-    expect(valuesIn(repository, '.cursor/mcp.json').mcpServers.m).toEqual({ url: URL, headers: headers('${env:TOKEN}', '${env:TEAM}') });
-    expect(valuesIn(repository, 'opencode.json')).toEqual({ $schema: 'https://opencode.ai/config.json', mcp: { m: { type: 'remote', url: URL, headers: headers('{env:TOKEN}', '{env:TEAM}') } } });
-    expect(valuesIn(repository, '.codex/config.toml').mcp_servers.m).toEqual({ url: URL, bearer_token_env_var: 'TOKEN', env_http_headers: { 'X-Team': 'TEAM' } });
+    expect(valuesIn(repository, '.mcp.json').mcpServers.m).toEqual({
+      type: 'http',
+      url: URL,
+      headers: headers('${TOKEN}', '${TEAM}'),
+    });
+    expect(valuesIn(repository, '.gemini/settings.json').mcpServers.m).toEqual({
+      httpUrl: URL,
+      headers: headers('${TOKEN}', '${TEAM}'),
+    });
+    expect(valuesIn(repository, '.cursor/mcp.json').mcpServers.m).toEqual({
+      url: URL,
+      headers: headers('${env:TOKEN}', '${env:TEAM}'),
+    });
+    expect(valuesIn(repository, 'opencode.json')).toEqual({
+      $schema: 'https://opencode.ai/config.json',
+      mcp: { m: { type: 'remote', url: URL, headers: headers('{env:TOKEN}', '{env:TEAM}') } },
+    });
+    expect(valuesIn(repository, '.codex/config.toml').mcp_servers.m).toEqual({
+      url: URL,
+      bearer_token_env_var: 'TOKEN',
+      env_http_headers: { 'X-Team': 'TEAM' },
+    });
     expect(repository.outcome.diagnostics).toEqual([]);
   });
 
@@ -44,14 +76,21 @@ describe('compile', () => {
   test("the user's keys and servers stay while ours comes and goes", () => {
     const theirs = '{"theme":"dark","mcpServers":{"mine":{"command":"x"}}}';
     const repository = compiled(['gemini'], { '.gemini/settings.json': theirs, ...server({ command: 'serve' }) });
-    expect(valuesIn(repository, '.gemini/settings.json')).toEqual({ theme: 'dark', mcpServers: { mine: { command: 'x' }, m: { command: 'serve' } } });
+    expect(valuesIn(repository, '.gemini/settings.json')).toEqual({
+      theme: 'dark',
+      mcpServers: { mine: { command: 'x' }, m: { command: 'serve' } },
+    });
     repository.remove('.huoban/adapters/m.yaml');
     succeeds(compile(repository));
     expect(repository.read('.gemini/settings.json')).toBe(theirs);
   });
 
   test('a file that is cut off is an error with its position, and nothing changes', () => {
-    const repository = workspace(SIX, { '.mcp.json': '{\n  "mcpServers": {"a": {', '.huoban/skills/s/SKILL.md': skill('s'), ...server({ command: 'serve' }) });
+    const repository = workspace(SIX, {
+      '.mcp.json': '{\n  "mcpServers": {"a": {',
+      '.huoban/skills/s/SKILL.md': skill('s'),
+      ...server({ command: 'serve' }),
+    });
     const before = repository.snapshot();
     expect(compile(repository).diagnostics).toMatchObject([{ code: 'syntax-error', file: '.mcp.json', line: 2 }]);
     expect(repository.snapshot()).toEqual(before);
@@ -78,7 +117,14 @@ describe('credentials', () => {
 
   test.each([
     { env: { API_KEY: '${KEY}', TOKEN: '$TOKEN', PASSWORD: '{env:P}', SECRET: '${env:S}', KEY: '' } },
-    { env: { MAX_TOKENS: '4096', TOKEN_FILE: 'token.txt', GOOGLE_APPLICATION_CREDENTIALS: './key.json', MONKEY: 'banana' } },
+    {
+      env: {
+        MAX_TOKENS: '4096',
+        TOKEN_FILE: 'token.txt',
+        GOOGLE_APPLICATION_CREDENTIALS: './key.json',
+        MONKEY: 'banana',
+      },
+    },
     { env: { API_KEY: '<your key>', TOKEN: 'YOUR_TOKEN_HERE' } },
     { args: ['-e', 'GITHUB_TOKEN', 'image', '--token', '${T}', '--no-auth', 'server.js', '--auth', '--verbose'] },
     { args: ['--header', 'Authorization: Bearer ${T}', '--header', 'Authorization:${T}'] },
@@ -98,7 +144,11 @@ describe('credentials', () => {
   });
 
   test('in a host file the entry stays there, named and not printed', () => {
-    const mcpServers = { bad: { command: 'x', env: { API_KEY: SECRET } }, asks: { command: '${input:x}' }, good: { command: 'y' } };
+    const mcpServers = {
+      bad: { command: 'x', env: { API_KEY: SECRET } },
+      asks: { command: '${input:x}' },
+      good: { command: 'y' },
+    };
     const repository = adopted({ '.mcp.json': JSON.stringify({ mcpServers }) });
     expect(codesOf(repository.outcome)).toEqual(['credential-not-adopted', 'not-adopted']);
     expect(sourcesIn(repository)).toEqual(['adapters/good.yaml']);
@@ -119,9 +169,15 @@ describe('init', () => {
     const repository = adopted({
       '.mcp.json': servers({ m: { type: 'stdio', command: 'serve', args: ['-v'], env: { K: '${K}' } } }),
       '.gemini/settings.json': servers({ m: { command: 'serve', args: ['-v'], env: { K: '$K' }, trust: true } }),
-      '.vscode/mcp.json': json({ servers: { m: { command: 'serve', args: ['-v'], env: { K: '${env:K}' }, cwd: '${workspaceFolder}' } } }),
-      '.codex/config.toml': '[mcp_servers.m]\ncommand = "serve"\nargs = ["-v"]\nenv_vars = ["K"]\nstartup_timeout_sec = 20\n',
-      'opencode.json': json({ $schema: 'https://opencode.ai/config.json', mcp: { m: { type: 'local', command: ['serve', '-v'], environment: { K: '{env:K}' }, enabled: true } } }),
+      '.vscode/mcp.json': json({
+        servers: { m: { command: 'serve', args: ['-v'], env: { K: '${env:K}' }, cwd: '${workspaceFolder}' } },
+      }),
+      '.codex/config.toml':
+        '[mcp_servers.m]\ncommand = "serve"\nargs = ["-v"]\nenv_vars = ["K"]\nstartup_timeout_sec = 20\n',
+      'opencode.json': json({
+        $schema: 'https://opencode.ai/config.json',
+        mcp: { m: { type: 'local', command: ['serve', '-v'], environment: { K: '{env:K}' }, enabled: true } },
+      }),
     });
     expect(sourcesIn(repository)).toEqual(['adapters/m.yaml']);
     expect(compile(repository).diagnostics).toEqual([]);
@@ -130,7 +186,11 @@ describe('init', () => {
 
   test('rivals, odd names and odd values come back', () => {
     const repository = adopted({
-      '.mcp.json': servers({ m: { command: 'a', args: [], env: { PORT: 80 } }, '@scope/x y': { url: URL }, M: { command: 'c' } }),
+      '.mcp.json': servers({
+        m: { command: 'a', args: [], env: { PORT: 80 } },
+        '@scope/x y': { url: URL },
+        M: { command: 'c' },
+      }),
       '.cursor/mcp.json': servers({ m: { command: 'b', args: ['${userHome}', '${workspaceFolder}'] } }),
       '.junie/mcp/mcp.json': servers({ j: { command: 'j', args: ['${LITERAL}'] } }),
       '.codex/config.toml': '[mcp_servers."a.b"]\nurl = "https://example.com"\nbearer_token_env_var = "T"\n',
@@ -139,8 +199,22 @@ describe('init', () => {
     expectRestored(repository);
   });
 
+  test.skipIf(process.platform === 'win32')('two settings files that are one hold one spelling', () => {
+    const repository = adopted({
+      '.mcp.json': servers({ a: { command: 'a' } }),
+      '.cursor/mcp.json': { link: '../.mcp.json' },
+    });
+    repository.write(server({ command: 'serve', env: { K: '${K}' } }));
+    expect(lossesOf(succeeds(compile(repository)))).toEqual(['cursor loss-unsupported']);
+    succeeds(compile({ ...repository, check: true }));
+    expect(valuesIn(repository, '.cursor/mcp.json').mcpServers.m.env).toEqual({ K: '${K}' });
+  });
+
   test('a file that does not parse stops nothing else', () => {
-    const repository = adopted({ '.cursor/mcp.json': '{"mcpServers": {', '.mcp.json': servers({ m: { command: 'a' } }) });
+    const repository = adopted({
+      '.cursor/mcp.json': '{"mcpServers": {',
+      '.mcp.json': servers({ m: { command: 'a' } }),
+    });
     expect(repository.outcome.diagnostics).toMatchObject([{ code: 'not-adopted', file: '.cursor/mcp.json' }]);
     expect(sourcesIn(repository)).toEqual(['adapters/m.yaml']);
   });
@@ -148,21 +222,32 @@ describe('init', () => {
   test('after share, a server that was off stays off, and a lost tool filter is reported', () => {
     const repository = adopted({
       'CLAUDE.md': 'Hi\n',
-      '.codex/config.toml': '[mcp_servers.off]\ncommand = "a"\nenabled = false\n[mcp_servers.few]\ncommand = "b"\nenabled_tools = ["read"]\n',
+      '.codex/config.toml':
+        '[mcp_servers.off]\ncommand = "a"\nenabled = false\n[mcp_servers.few]\ncommand = "b"\nenabled_tools = ["read"]\n',
     });
     succeeds(share(repository));
-    expect(lossesOf(succeeds(compile(repository))).sort()).toEqual(['claude loss-tool-restriction', 'claude loss-unsupported']);
+    expect(lossesOf(succeeds(compile(repository))).sort()).toEqual([
+      'claude loss-tool-restriction',
+      'claude loss-unsupported',
+    ]);
     expect(Object.keys(valuesIn(repository, '.mcp.json').mcpServers)).toEqual(['few']);
   });
 });
 
 describe('import', () => {
   test('an edit goes back, and keeps what that host could not say', () => {
-    const repository = compiled(['claude', 'codex'], server({ command: 'serve', args: ['-v'], env: { A: '${B}', C: '1' } }));
+    const repository = compiled(
+      ['claude', 'codex'],
+      server({ command: 'serve', args: ['-v'], env: { A: '${B}', C: '1' } }),
+    );
     repository.edit('.codex/config.toml', '"-v"', '"-q"').edit('.codex/config.toml', '"1"', '"2"');
     succeeds(importEdits(repository));
     succeeds(compile(repository));
-    expect(valuesIn(repository, '.mcp.json').mcpServers.m).toEqual({ command: 'serve', args: ['-q'], env: { A: '${B}', C: '2' } });
+    expect(valuesIn(repository, '.mcp.json').mcpServers.m).toEqual({
+      command: 'serve',
+      args: ['-q'],
+      env: { A: '${B}', C: '2' },
+    });
   });
 
   test('a new entry is adopted for the hosts that had it', () => {

@@ -19,10 +19,17 @@ describe('subagents', () => {
     expect(permission).toMatchObject({ bash: 'deny', edit: 'deny', glob: 'deny' });
     expect(Object.values(permission)).not.toContain('allow');
     expect(permission.read).toBeUndefined();
-    expect(lossesOf(text.outcome)).toEqual(['codex', 'copilot', 'cursor'].map((host) => `${host} loss-tool-restriction`));
+    expect(lossesOf(text.outcome)).toEqual(
+      ['codex', 'copilot', 'cursor'].map((host) => `${host} loss-tool-restriction`),
+    );
   });
 
-  test.each(['tools: Read, Bash(git log *)', 'disallowedTools: Bash(rm *)', 'tools: Read, Bash\ndisallowedTools: Bash', 'tools: []'])('`%s` never becomes the whole shell', (limit) => {
+  test.each([
+    'tools: Read, Bash(git log *)',
+    'disallowedTools: Bash(rm *)',
+    'tools: Read, Bash\ndisallowedTools: Bash',
+    'tools: []',
+  ])('`%s` never becomes the whole shell', (limit) => {
     const repository = compiled(['gemini', 'copilot', 'opencode'], agent(limit));
     expect(valuesIn(repository, '.gemini/agents/a.md').tools).not.toContain('run_shell_command');
     expect(valuesIn(repository, '.github/agents/a.agent.md').tools).not.toContain('execute');
@@ -36,35 +43,47 @@ describe('subagents', () => {
   });
 
   test('Copilot gets the file of Claude Code, and no second one', () => {
-    expect(Object.keys(compiled(['claude', 'copilot'], agent('color: red')).hostFiles())).toEqual(['.claude/agents/a.md']);
+    expect(Object.keys(compiled(['claude', 'copilot'], agent('color: red')).hostFiles())).toEqual([
+      '.claude/agents/a.md',
+    ]);
   });
 
-  test.each(["a '''\nb\n", 'back\\slash "q"\n[table]\n', "x\nends with '", '---\nkey: value\n---\n'])('the text %j stays text', (body) => {
-    const repository = compiled(['codex', 'gemini'], agent('tools: Read', body));
-    expect(valuesIn(repository, '.codex/agents/a.toml').developer_instructions).toBe(body);
-    expect(valuesIn(repository, '.gemini/agents/a.md').body).toBe(body);
-  });
+  test.each(["a '''\nb\n", 'back\\slash "q"\n[table]\n', "x\nends with '", '---\nkey: value\n---\n'])(
+    'the text %j stays text',
+    (body) => {
+      const repository = compiled(['codex', 'gemini'], agent('tools: Read', body));
+      expect(valuesIn(repository, '.codex/agents/a.toml').developer_instructions).toBe(body);
+      expect(valuesIn(repository, '.gemini/agents/a.md').body).toBe(body);
+    },
+  );
 
   test("each host's own form comes back, and one text is stored once", () => {
     const repository = adopted({
       '.claude/agents/a.md': skill('a', 'Review.\n', 'model: opus\n'),
       '.github/agents/a.md': '---\ndescription: About a\ntarget: vscode\n---\nReview.\n',
-      '.codex/agents/a.toml': 'name = "a"\ndescription = "About a"\ndeveloper_instructions = "Review.\\n"\n[features]\napps = false\n',
+      '.codex/agents/a.toml':
+        'name = "a"\ndescription = "About a"\ndeveloper_instructions = "Review.\\n"\n[features]\napps = false\n',
       '.opencode/agent/a.md': '---\ndescription: About a\ntemperature: 0.1\n---\nReview.\n',
-      '.github/agents/plan.agent.md': "---\nname: Plan Things\ndescription: P\ntools: ['codebase', 'read', 'github/*']\n---\nPlan.\n",
+      '.github/agents/plan.agent.md':
+        "---\nname: Plan Things\ndescription: P\ntools: ['codebase', 'read', 'github/*']\n---\nPlan.\n",
       '.gemini/agents/g.md': skill('g', 'G.\n', 'tools: [read_file]\nmax_turns: 3\n'),
       '.cursor/agents/c.md': skill('c', 'C.\n', 'readonly: true\n'),
       '.claude/agents/team/b.md': '---\ndescription: Use when: editing tests\n---\nB.\n',
     });
-    expect(sourcesIn(repository).filter((file) => file.startsWith('agents/'))).toEqual(['a', 'c', 'g', 'plan', 'team/b'].map((name) => `agents/${name}.md`));
+    expect(sourcesIn(repository).filter((file) => file.startsWith('agents/'))).toEqual(
+      ['a', 'c', 'g', 'plan', 'team/b'].map((name) => `agents/${name}.md`),
+    );
     expectRestored(repository);
-    expect(parse(repository.read('.claude/agents/team/b.md').split('---\n')[1])).toEqual({ description: 'Use when: editing tests' });
+    expect(parse(repository.read('.claude/agents/team/b.md').split('---\n')[1])).toEqual({
+      description: 'Use when: editing tests',
+    });
   });
 
   test('a limit from another host reaches Claude Code, or is a loss', () => {
     const repository = adopted({
       'CLAUDE.md': 'Hi\n',
-      '.opencode/agents/a.md': '---\ndescription: D\nmode: subagent\npermission:\n  edit: deny\n  bash: {"git push": deny}\n---\nReview.\n',
+      '.opencode/agents/a.md':
+        '---\ndescription: D\nmode: subagent\npermission:\n  edit: deny\n  bash: {"git push": deny}\n---\nReview.\n',
     });
     succeeds(share(repository));
     expect(lossesOf(succeeds(compile(repository)))).toContain('claude loss-tool-restriction');
@@ -82,14 +101,20 @@ describe('subagents', () => {
     repository.edit('.gemini/agents/a.md', '  - grep_search\n', '  - web_fetch\ntemperature: 0\n');
     repository.edit('.codex/agents/a.toml', 'Review.', 'Review well.');
     succeeds(importEdits(repository));
-    expect(valuesIn(repository, AGENT)).toMatchObject({ tools: 'Read, Bash(git log *), WebFetch', model: 'opus', body: 'Review well.\n' });
+    expect(valuesIn(repository, AGENT)).toMatchObject({
+      tools: 'Read, Bash(git log *), WebFetch',
+      model: 'opus',
+      body: 'Review well.\n',
+    });
     succeeds(compile(repository));
     expect(valuesIn(repository, '.gemini/agents/a.md')).toMatchObject({ temperature: 0, body: 'Review well.\n' });
     expect(valuesIn(repository, '.claude/agents/a.md').temperature).toBeUndefined();
   });
 
   test("a host's spelling is given up when the source changes its meaning", () => {
-    const repository = adopted({ '.github/agents/a.agent.md': skill('a', 'A.\n', "tools: ['execute', 'read', 'codebase']\nmodel: gpt\n") });
+    const repository = adopted({
+      '.github/agents/a.agent.md': skill('a', 'A.\n', "tools: ['execute', 'read', 'codebase']\nmodel: gpt\n"),
+    });
     repository.edit(AGENT, /tools: .*/, 'tools: Read');
     succeeds(compile(repository));
     expect(valuesIn(repository, '.github/agents/a.agent.md')).toMatchObject({ tools: ['read'], model: 'gpt' });
@@ -104,7 +129,10 @@ describe('commands', () => {
     const repository = compiled(SIX, { [COMMAND]: text });
     expect(repository.read('.claude/commands/git/fix.md')).toBe(text);
     expect(valuesIn(repository, '.gemini/commands/git/fix.toml')).toEqual({ prompt: 'Fix {{args}}\n' });
-    expect(valuesIn(repository, '.github/prompts/git-fix.prompt.md')).toEqual({ 'argument-hint': '[id]', body: 'Fix ${input:arguments}\n' });
+    expect(valuesIn(repository, '.github/prompts/git-fix.prompt.md')).toEqual({
+      'argument-hint': '[id]',
+      body: 'Fix ${input:arguments}\n',
+    });
     expect(new Set(repository.outcome.diagnostics.map(({ host }) => host))).toEqual(new Set(SIX.slice(1)));
   });
 

@@ -3,12 +3,26 @@ import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { compile, importEdits, share, validate } from '../../src/index.js';
 import { codesOf, object, scratch, workspace } from '../support/project.js';
-import { adapter, adopted, compiled, expectRestored, lossesOf, SIX, skill, sourcesIn, succeeds, valuesIn } from './support.js';
+import {
+  adapter,
+  adopted,
+  compiled,
+  expectRestored,
+  lossesOf,
+  SIX,
+  skill,
+  sourcesIn,
+  succeeds,
+  valuesIn,
+} from './support.js';
 
 const SOURCE = '.huoban/skills/s/SKILL.md';
 const PICTURE = Buffer.from([0x89, 0, 0xff, 0x0d, 0x0a]);
 const onPosix = test.skipIf(process.platform === 'win32');
-const limitedTo = (hosts) => ({ [SOURCE]: skill('s'), ...adapter('s', { type: 'skillMd', path: 'skills/s/SKILL.md' }, { hosts }) });
+const limitedTo = (hosts) => ({
+  [SOURCE]: skill('s'),
+  ...adapter('s', { type: 'skillMd', path: 'skills/s/SKILL.md' }, { hosts }),
+});
 
 describe('compile', () => {
   test.each([
@@ -17,13 +31,17 @@ describe('compile', () => {
     [['codex', 'gemini', 'cursor'], ['.agents']],
   ])('%s share the fewest folders', (hosts, folders) => {
     const { hostFiles, outcome } = compiled(hosts, { [SOURCE]: skill('s') });
-    expect(hostFiles()).toEqual(Object.fromEntries(folders.map((folder) => [`${folder}/skills/s/SKILL.md`, skill('s')])));
+    expect(hostFiles()).toEqual(
+      Object.fromEntries(folders.map((folder) => [`${folder}/skills/s/SKILL.md`, skill('s')])),
+    );
     expect(outcome.diagnostics).toEqual([]);
   });
 
   test('a limited skill goes in the narrowest folder, and an extra reader is a loss', () => {
     expect(Object.keys(compiled(SIX, limitedTo(['gemini'])).hostFiles())).toEqual(['.gemini/skills/s/SKILL.md']);
-    expect(lossesOf(compiled(['claude', 'opencode'], limitedTo(['claude'])).outcome)).toEqual(['opencode loss-extra-reader']);
+    expect(lossesOf(compiled(['claude', 'opencode'], limitedTo(['claude'])).outcome)).toEqual([
+      'opencode loss-extra-reader',
+    ]);
   });
 
   test('a version for one host replaces the shared one there', () => {
@@ -32,22 +50,34 @@ describe('compile', () => {
       '.huoban/skills/s-codex/SKILL.md': skill('s', 'Other.\n'),
       ...adapter('other', { type: 'skillMd', name: 's', path: 'skills/s-codex' }, { hosts: ['codex'] }),
     });
-    expect(hostFiles()).toEqual({ '.claude/skills/s/SKILL.md': skill('s'), '.codex/skills/s/SKILL.md': skill('s', 'Other.\n') });
+    expect(hostFiles()).toEqual({
+      '.claude/skills/s/SKILL.md': skill('s'),
+      '.codex/skills/s/SKILL.md': skill('s', 'Other.\n'),
+    });
   });
 
   test('loose front matter is written as valid YAML, without a byte order mark', () => {
-    const { read } = compiled(['copilot'], { [SOURCE]: '\ufeff---\r\nname: s\r\ndescription: Use when: 编辑 tests\r\n---\r\nText\r\n' });
+    const { read } = compiled(['copilot'], {
+      [SOURCE]: '\ufeff---\r\nname: s\r\ndescription: Use when: 编辑 tests\r\n---\r\nText\r\n',
+    });
     const [above, header, body] = read('.agents/skills/s/SKILL.md').split('---\n');
     expect([above, parse(header), body]).toEqual(['', { name: 's', description: 'Use when: 编辑 tests' }, 'Text\n']);
   });
 
   test('what one machine keeps in a skill is not copied', () => {
-    const { hostFiles } = compiled(['claude'], { [SOURCE]: skill('s'), '.huoban/skills/s/.env': 'A=b', '.huoban/skills/s/node_modules/x.js': '' });
+    const { hostFiles } = compiled(['claude'], {
+      [SOURCE]: skill('s'),
+      '.huoban/skills/s/.env': 'A=b',
+      '.huoban/skills/s/node_modules/x.js': '',
+    });
     expect(Object.keys(hostFiles())).toEqual(['.claude/skills/s/SKILL.md']);
   });
 
   test('a source that a host reads in place never becomes an output', () => {
-    const repository = compiled(['claude', 'codex'], { '.claude/skills/s/SKILL.md': skill('s'), ...adapter('s', { type: 'skillMd', path: '.claude/skills/s' }) });
+    const repository = compiled(['claude', 'codex'], {
+      '.claude/skills/s/SKILL.md': skill('s'),
+      ...adapter('s', { type: 'skillMd', path: '.claude/skills/s' }),
+    });
     repository.remove('.huoban/adapters/s.yaml');
     succeeds(compile(repository));
     expect(Object.keys(repository.hostFiles())).toEqual(['.claude/skills/s/SKILL.md']);
@@ -57,7 +87,13 @@ describe('compile', () => {
     const [server] = Object.values(adapter('m', { type: 'mcp', command: 'serve' }));
     const repository = compiled(['claude'], { '.huoban/flows/m.yaml': server });
     expect(repository.hostFiles()).toEqual({});
-    repository.write({ '.huoban/flows/s.yaml': object('Skill', 's', { capabilities: ['example.com/x'], sideEffects: { declared: [] }, adapterRef: 'm' }) });
+    repository.write({
+      '.huoban/flows/s.yaml': object('Skill', 's', {
+        capabilities: ['example.com/x'],
+        sideEffects: { declared: [] },
+        adapterRef: 'm',
+      }),
+    });
     succeeds(compile(repository));
     expect(repository.exists('.mcp.json')).toBe(true);
   });
@@ -81,10 +117,17 @@ describe('validate', () => {
     [{ type: 'hook', command: 'true' }, {}, 'missing-field'],
     [{ type: 'hook', command: 'true', event: 'preToolUse' }, {}, 'unknown-hook-event'],
   ])('%j with %j gives %s', (source, spec, code) => {
-    expect(codesOf(validate(workspace(['claude'], { [SOURCE]: skill('s'), ...adapter('x', source, spec) })))).toContain(code);
+    expect(codesOf(validate(workspace(['claude'], { [SOURCE]: skill('s'), ...adapter('x', source, spec) })))).toContain(
+      code,
+    );
   });
 
-  test.each([skill('Bad_Name'), skill('other'), `<!-- a -->\n${skill('s')}`, `---\nname: s\ndescription: ${'x'.repeat(1025)}\n---\n`])('a skill that breaks the specification is a warning (%#)', (text) => {
+  test.each([
+    skill('Bad_Name'),
+    skill('other'),
+    `<!-- a -->\n${skill('s')}`,
+    `---\nname: s\ndescription: ${'x'.repeat(1025)}\n---\n`,
+  ])('a skill that breaks the specification is a warning (%#)', (text) => {
     const outcome = validate(workspace(['claude'], { [SOURCE]: text }));
     expect([outcome.ok, codesOf(outcome)]).toEqual([true, ['skill-format']]);
   });
@@ -128,7 +171,10 @@ describe('init', () => {
   });
 
   test('rival versions stay apart, and share does not pick one', () => {
-    const repository = adopted({ '.claude/skills/s/SKILL.md': skill('s'), '.gemini/skills/s/SKILL.md': skill('s', 'Other.\n') });
+    const repository = adopted({
+      '.claude/skills/s/SKILL.md': skill('s'),
+      '.gemini/skills/s/SKILL.md': skill('s', 'Other.\n'),
+    });
     expect(codesOf(share(repository))).toEqual(['rival-versions']);
     expectRestored(repository);
   });
@@ -137,7 +183,10 @@ describe('init', () => {
     const repository = adopted({ 'CLAUDE.md': 'Hi\n', '.gemini/skills/s/SKILL.md': skill('s') });
     succeeds(share(repository));
     succeeds(compile(repository));
-    expect(Object.keys(repository.hostFiles()).filter((file) => file.endsWith('SKILL.md'))).toEqual(['.claude/skills/s/SKILL.md', '.gemini/skills/s/SKILL.md']);
+    expect(Object.keys(repository.hostFiles()).filter((file) => file.endsWith('SKILL.md'))).toEqual([
+      '.claude/skills/s/SKILL.md',
+      '.gemini/skills/s/SKILL.md',
+    ]);
   });
 
   test('a skill in both of the folders of Codex is a duplicate', () => {
@@ -174,13 +223,16 @@ describe('init', () => {
       '.claude/skills/out/secret': { link: '../../../../secret' },
     });
     expect(sourcesIn(repository)).toEqual(['skills/good/SKILL.md']);
-    const named = repository.outcome.diagnostics.filter(({ code }) => code === 'not-adopted').map(({ file }) => file.split('/')[2]);
+    const named = repository.outcome.diagnostics
+      .filter(({ code }) => code === 'not-adopted')
+      .map(({ file }) => file.split('/')[2]);
     expect(new Set(named)).toEqual(new Set(['latin', 'out']));
   });
 });
 
 describe('import', () => {
-  const both = () => compiled(['claude', 'codex'], { [SOURCE]: skill('s', 'Do it.\n', '# why\n'), '.huoban/skills/s/ref.md': 'Old\n' });
+  const both = () =>
+    compiled(['claude', 'codex'], { [SOURCE]: skill('s', 'Do it.\n', '# why\n'), '.huoban/skills/s/ref.md': 'Old\n' });
 
   test('edits and new companions go back to the source', () => {
     const repository = both();
@@ -221,15 +273,26 @@ describe('import', () => {
     const repository = compiled(['claude', 'gemini'], limitedTo(['claude']));
     repository.write({ '.gemini/skills/s/SKILL.md': skill('s'), '.claude/skills/t/SKILL.md': skill('t') });
     succeeds(importEdits(repository));
-    expect(sourcesIn(repository)).toEqual(['adapters/s.yaml', 'adapters/t.yaml', 'skills/s/SKILL.md', 'skills/t/SKILL.md']);
+    expect(sourcesIn(repository)).toEqual([
+      'adapters/s.yaml',
+      'adapters/t.yaml',
+      'skills/s/SKILL.md',
+      'skills/t/SKILL.md',
+    ]);
     succeeds(compile({ ...repository, check: true }));
   });
 
   test("a user's skill where ours would go is kept, as their version", () => {
-    const repository = workspace(['claude', 'codex'], { [SOURCE]: skill('s'), '.claude/skills/s/SKILL.md': skill('s', 'Mine.\n') });
+    const repository = workspace(['claude', 'codex'], {
+      [SOURCE]: skill('s'),
+      '.claude/skills/s/SKILL.md': skill('s', 'Mine.\n'),
+    });
     expect(codesOf(compile(repository))).toContain('output-occupied');
     succeeds(importEdits(repository));
     succeeds(compile(repository));
-    expect(repository.hostFiles()).toEqual({ '.claude/skills/s/SKILL.md': skill('s', 'Mine.\n'), '.agents/skills/s/SKILL.md': skill('s') });
+    expect(repository.hostFiles()).toEqual({
+      '.claude/skills/s/SKILL.md': skill('s', 'Mine.\n'),
+      '.agents/skills/s/SKILL.md': skill('s'),
+    });
   });
 });

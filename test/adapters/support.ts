@@ -6,12 +6,18 @@ import { object, project, workspace } from '../support/project.js';
 
 export const SIX = ['claude', 'codex', 'gemini', 'copilot', 'cursor', 'opencode'];
 
-export const skill = (name, body = 'Do it.\n', more = '') => `---\nname: ${name}\ndescription: About ${name}\n${more}---\n${body}`;
+export const skill = (name, body = 'Do it.\n', more = '') =>
+  `---\nname: ${name}\ndescription: About ${name}\n${more}---\n${body}`;
 
 export const json = (value) => `${JSON.stringify(value, undefined, 2)}\n`;
 
 export const adapter = (name, source, spec = {}, metadata = {}) => ({
-  [`.huoban/adapters/${name}.yaml`]: object('Adapter', name, { source, capabilities: [], sideEffects: { declared: ['unknown'] }, ...spec }, metadata),
+  [`.huoban/adapters/${name}.yaml`]: object(
+    'Adapter',
+    name,
+    { source, capabilities: [], sideEffects: { declared: ['unknown'] }, ...spec },
+    metadata,
+  ),
 });
 
 /** What a JSON, TOML or Markdown file says. */
@@ -25,7 +31,8 @@ export function valuesIn(repository, file) {
 
 export const errorsOf = ({ diagnostics }) => diagnostics.filter(({ severity }) => severity === 'error');
 
-export const lossesOf = ({ diagnostics }) => diagnostics.filter(({ host }) => host).map(({ host, code }) => `${host} ${code}`);
+export const lossesOf = ({ diagnostics }) =>
+  diagnostics.filter(({ host }) => host).map(({ host, code }) => `${host} ${code}`);
 
 export function succeeds(outcome) {
   expect(errorsOf(outcome)).toEqual([]);
@@ -49,7 +56,11 @@ export function adopted(files) {
 
 /** Deletes every host file, and expects `compile` to bring back the same values and symlinks. */
 export function expectRestored(repository) {
-  const meanings = () => Object.entries(repository.hostFiles()).map(([file, text]: [string, string]) => [file, text.startsWith('-> ') ? text : valuesIn(repository, file)]);
+  const meanings = () =>
+    Object.entries(repository.hostFiles()).map(([file, text]: [string, string]) => [
+      file,
+      text.startsWith('-> ') ? text : valuesIn(repository, file),
+    ]);
   const before = Object.fromEntries(meanings());
   repository.remove(...Object.keys(before));
   succeeds(compile(repository));
@@ -57,4 +68,7 @@ export function expectRestored(repository) {
 }
 
 export const sourcesIn = (repository) =>
-  Object.keys(repository.snapshot()).filter((file) => /^\.huoban\/(?:skills|agents|commands|adapters)\//.test(file)).map((file) => file.slice(8)).sort();
+  Object.keys(repository.snapshot())
+    .filter((file) => /^\.huoban\/(?:skills|agents|commands|adapters)\//.test(file))
+    .map((file) => file.slice(8))
+    .sort();

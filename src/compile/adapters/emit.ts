@@ -2,7 +2,7 @@ import { collecting, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import { isEntryFeature } from '../../hosts/adapter-places.js';
 import type { CompileInput, Emission } from '../emission.js';
 import { routeItems } from './deliveries.js';
-import { plannedEntries } from './entries.js';
+import { plannedEntries, throughLinks } from './entries.js';
 import { routeFiles } from './files.js';
 import { itemsOf } from './items.js';
 import { routeLosses } from './losses.js';
@@ -12,7 +12,9 @@ export function emitAdapters({ workspace, hosts, generatedSkills }: CompileInput
   const problems: Diagnostic[] = [];
   const routes = routeItems(itemsOf(workspace, generatedSkills), hosts);
   const entries = plannedEntries(
-    routes.flatMap(({ item, deliveries }) => (isEntryFeature(item.feature) ? deliveries : [])),
+    routes.flatMap(({ item, deliveries }) =>
+      isEntryFeature(item.feature) ? throughLinks(workspace, deliveries, problems) : [],
+    ),
   );
   const files = routes.flatMap((route) =>
     isEntryFeature(route.item.feature) ? [] : (collecting(problems, () => routeFiles(workspace, route)) ?? []),

@@ -1,7 +1,10 @@
+import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { groupKeysOf, HOOK_GROUP, hookItem } from '../../hosts/dialects/hook-lists.js';
-import { canonicalJson } from '../../standard/hash.js';
+import { canonicalJson, sameValue } from '../../standard/hash.js';
 import { groupBy } from '../../standard/json.js';
-import type { EntryKey, PlannedEntry } from '../emission.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { loss, type EntryKey, type PlannedEntry } from '../emission.js';
+import { followLayout } from '../layout.js';
 import type { Delivery } from './deliveries.js';
 import { originOf } from './origins.js';
 
@@ -26,6 +29,33 @@ export function heldEntries(deliveries: readonly Delivery[]): HeldEntry[] {
       group.map((delivery) => delivery.native),
     );
     return { file, key: [key, String(native.event)], value, item: true, deliveries: group };
+  });
+}
+
+/** Settings files that are one file, by a symlink, hold one spelling: that of the real file's host. */
+export function throughLinks(
+  workspace: Workspace,
+  deliveries: readonly Delivery[],
+  diagnostics: Diagnostic[],
+): Delivery[] {
+  const slotOf = ({ path, venue }: Delivery): string =>
+    `${followLayout(workspace, path).path}#${venue.owner.place.key}`;
+  const slots = groupBy(deliveries, slotOf);
+  return deliveries.map((delivery) => {
+    const twins = slots.get(slotOf(delivery))!;
+    const real = twins.find(({ path }) => followLayout(workspace, path).path === path) ?? twins[0];
+    if (sameValue(real.native, delivery.native)) return delivery;
+    const effect = `gets the spelling of ${real.path}, because ${delivery.path} is the same file`;
+    diagnostics.push(
+      loss(
+        'loss-unsupported',
+        originOf(delivery.item),
+        delivery.venue.owner.host,
+        effect,
+        'Remove the symlink, and its entry in the `layout` of the config.',
+      ),
+    );
+    return { ...delivery, native: real.native };
   });
 }
 

@@ -5,6 +5,7 @@ import { BODY, descriptionOf, type Dialect } from './dialect.js';
 /** The Agent Skills specification's limit on a description. */
 export const LONGEST_DESCRIPTION = 1024;
 
+/** Some hosts skip a skill that lacks these two keys. */
 const completed = (skill: JsonMap, name: string): JsonMap => ({
   ...skill,
   name: skill.name ?? name,
@@ -13,16 +14,13 @@ const completed = (skill: JsonMap, name: string): JsonMap => ({
 
 // Every host passes over keys that it does not know, so they all stay in the file.
 const claude: Dialect = {
-  write: (common) => common,
+  write: (common, { name }) => completed(common, name),
   read: (native) => native,
   meaning: (native, name) => [native.name ?? name, descriptionOf(native, name), native[BODY]],
 };
 
-const manual: Dialect = { ...claude, write: (common, { name }) => completed(common, name) };
-
 export const SKILL_DIALECTS: Record<SkillDialectId, Dialect> = {
   claude,
-  manual,
   standard: {
     ...claude,
     write(common, { name, lose }) {

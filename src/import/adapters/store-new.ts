@@ -75,7 +75,8 @@ const isWhereItBelongs = ({ feature, name, sightings, pins, extensions }: Draft)
   pins.every(({ omit }) => !omit) &&
   sightings.every(
     ({ venue, path, files }) =>
-(feature !== 'skills' || baseName(files!.main) === SKILL_FILE) && adapterPlaces(venue.owner.host, feature).length === 1 &&
+      (feature !== 'skills' || baseName(files!.main) === SKILL_FILE) &&
+      adapterPlaces(venue.owner.host, feature).length === 1 &&
       path === defaultPath(venue, name) &&
       venue.readers.some(({ host }) => host === venue.owner.host),
   );
