@@ -1,1 +1,12 @@
-export {};
+export { addPack, type AddOptions, type AddResult } from '../operations/add.js';
+export type { RunOptions } from '../operations/runs/change.js';
+export * from '../operations/runs/decisions.js';
+export * from '../operations/runs/exec.js';
+export * from '../operations/runs/read.js';
+export * from '../operations/runs/work.js';
+export { packNames } from '../packs/shipped.js';
+export type { Assignment, Brief } from '../run/brief.js';
+export type { TimelineEntry } from '../run/timeline.js';
+export type * from '../standard/kinds/predicate.js';
+export type * from '../standard/kinds/run-progress.js';
+export type * from '../standard/reports/proposal.js';

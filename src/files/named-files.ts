@@ -12,12 +12,15 @@ function refuseFolder(named: string, absolute: string): void {
   if (isFolderPath(absolute)) refuse('usage', `${named} is a folder, not a file.`, undefined, 'Name one file.');
 }
 
-export function readNamedFile(named: string, cwd: string | undefined, limit: SizeLimit): string {
+export function readNamedBytes(named: string, cwd: string | undefined, limit: SizeLimit): Buffer {
   const absolute = realPath(named, cwd);
   refuseFolder(named, absolute);
   refuseOverLimit(named, fs.statSync(absolute).size, limit);
-  return decodeText(fs.readFileSync(absolute), named);
+  return fs.readFileSync(absolute);
 }
+
+export const readNamedFile = (named: string, cwd: string | undefined, limit: SizeLimit): string =>
+  decodeText(readNamedBytes(named, cwd, limit), named);
 
 function backUp(absolute: string): void {
   let backup = `${absolute}.bak`;

@@ -1,1 +1,2 @@
 export { createTwoFilesPatch, diffArrays } from 'diff';
+export { diff3Merge } from 'node-diff3';

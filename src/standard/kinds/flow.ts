@@ -76,6 +76,8 @@ export interface StageOutput {
   artifactType?: string;
   /** The stage can finish without it. */
   optional?: boolean;
+  /** The file that the brief says to write, from the project's root. The default is a git-ignored draft. */
+  path?: string;
   /** Markdown whose front matter keys, `##` sections and table columns the output must have. */
   template?: string;
   /** Tables whose rows become records of the Run. */
@@ -245,7 +247,7 @@ export interface FlowSpec {
   description?: string;
   /** The values that a Run starts with. */
   parameters?: Parameter[];
-  /** How often a Run may go back to an earlier stage in all. One more opens a Checkpoint. */
+  /** How many loops a Run may take in all, apart from revisions that a person asks for at the same stage. */
   limit?: Limit;
   /** When this holds, whoever finishes a stage is told to stop and leave the next to someone else. */
   handoff?: Predicate;

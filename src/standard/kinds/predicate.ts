@@ -8,6 +8,14 @@ export interface RowFilter {
   [column: string]: Choice;
 }
 
+/** Some of a table's rows, or their cells in one column. */
+export interface Selection {
+  /** The table or column. */
+  of: string;
+  /** Keeps only these rows. */
+  where?: RowFilter;
+}
+
 /**
  * A condition on the facts of a Run, as data. Every key that is given must hold.
  * With `of` and no test, it holds when the fact has a value.
@@ -26,7 +34,7 @@ export interface Predicate {
   /** The most that a number may be, or the most rows. */
   atMost?: number;
   /** Another fact, each of whose values this one has too. A cell may list several, with commas. */
-  covers?: string;
+  covers?: string | Selection;
   /** The values are this prefix followed by 1, 2, 3 and so on. */
   numbered?: string;
   /** Each of these holds. */

@@ -1,0 +1,136 @@
+import { refuse, refuseOnErrors } from '../../diagnostics/diagnostic.js';
+import { didYouMean, listOf } from '../../diagnostics/wording.js';
+import { removing, writing } from '../../files/change.js';
+import { readNamedBytes } from '../../files/named-files.js';
+import { requireRoot } from '../../files/root.js';
+import { commit, exclusively } from '../../files/transaction.js';
+import { parseBindings } from '../../plan/parse-bindings.js';
+import { planRun } from '../../plan/plan.js';
+import { preflightOffline } from '../../preflight/preflight.js';
+import { requireOpen } from '../../run/commands.js';
+import { recordEntry, type EntryDetails } from '../../run/entries.js';
+import { append, openLedger, startLedger } from '../../run/ledger.js';
+import { lockRun } from '../../run/lock-run.js';
+import { ARCHIVE, newRunName } from '../../run/names.js';
+import type { GivenOutput } from '../../run/outputs.js';
+import { resolveInputs } from '../../run/parameters.js';
+import { runObject } from '../../run/status.js';
+import { submit, type Claim } from '../../run/submit.js';
+import type { JsonMap, StringMap } from '../../standard/json.js';
+import type { Run } from '../../standard/kinds/run.js';
+import { SKILL_FOLDER } from '../../standard/limits.js';
+import { loadWorkspace } from '../../workspace/load.js';
+import { nameOf, type Entry, type Workspace } from '../../workspace/workspace.js';
+import { valid } from '../open.js';
+import { operation, type CommonOptions, type Outcome } from '../outcome.js';
+import { changeRun, currentUser, fromRoot, readLedger, save, type RunOptions } from './change.js';
+
+const ARTIFACT = { ...SKILL_FOLDER, subject: 'an Artifact' };
+
+export interface StartRunOptions extends CommonOptions {
+  flow: string;
+  /** The default is the Flow's, with the date and a random part. */
+  name?: string;
+  /** The values of `user.*`. */
+  inputs?: JsonMap;
+  /** Providers by role or capability. */
+  bind?: StringMap;
+}
+
+function requireFlow(workspace: Workspace, word: string): Entry<'Flow'> {
+  const flow = workspace.get('Flow', word) ?? workspace.get('Flow', word.replace(/^flow\//i, ''));
+  const names = workspace.all('Flow').map(nameOf);
+  const others = names.length > 0 ? `Name ${listOf(names, 'or')}.` : '`huoban add` lists the bundled ones.';
+  const hint = didYouMean(word, names) ?? others;
+  return flow ?? refuse('unresolved-reference', `There is no Flow named "${word}".`, undefined, hint);
+}
+
+/** Plans a Flow, checks the Policy and this machine, and keeps a locked copy of what it resolved. */
+export function startRun(options: StartRunOptions): Outcome<Run> {
+  return operation(options, () =>
+    exclusively(requireRoot(options.cwd), (disk) => {
+      const { workspace, diagnostics } = valid(loadWorkspace(disk));
+      const flow = requireFlow(workspace, options.flow);
+      const name = newRunName(disk, nameOf(flow), options.name);
+      const inputs = resolveInputs(flow.object.spec, options.inputs ?? {}, diagnostics);
+      const bindings = parseBindings(workspace, options.bind);
+      const plan = planRun(workspace, { flow, name, inputs, bindings, mode: 'execute' });
+      const preflight = preflightOffline(workspace, plan);
+      const found = [...diagnostics, ...plan.diagnostics, ...preflight.diagnostics];
+      refuseOnErrors(found);
+      return save(startLedger(disk, name, lockRun(workspace, plan, preflight.report)), found);
+    }),
+  );
+}
+
+export interface SubmitRunOptions extends RunOptions, Claim {
+  /** By output name: the path of a file, or the text itself. */
+  outputs?: { [name: string]: string | { text: string } };
+}
+
+/** Checks the outputs of the stage in hand, keeps a copy of each, and routes. */
+export function submitRun(options: SubmitRunOptions = {}): Outcome<Run> {
+  return operation(options, () => {
+    const { cwd, outputs = {} } = options;
+    // The step is read before waiting for other writers, so that two submissions at once cannot both count.
+    const { disk, state } = readLedger(options);
+    const given = Object.entries(outputs).map(([name, source]): GivenOutput => {
+      if (typeof source !== 'string') return { name, file: `${name}.md`, bytes: Buffer.from(source.text) };
+      return { name, file: fromRoot(disk, cwd, source), bytes: readNamedBytes(source, cwd, ARTIFACT) };
+    });
+    const claim = { ...options, step: options.step ?? state.step };
+    return changeRun({ cwd, run: state.name }, (ledger) => submit(ledger, given, claim));
+  });
+}
+
+export interface RecordInRunOptions extends RunOptions, EntryDetails {
+  /** `decision`, `question`, `finding`, `advice`, `request`, `effect`, `fingerprint` or `handler`. */
+  type: string;
+  /** The entry's words; or else the side effect, the file or the handler's role. */
+  text: string;
+}
+
+/** Adds a typed entry to a Run. */
+export function recordInRun(options: RecordInRunOptions): Outcome<Run> {
+  const { cwd, type, text, path } = options;
+  return operation(options, () =>
+    changeRun(options, (ledger) => {
+      const inProject = (typed: string): string => ledger.disk.place(fromRoot(ledger.disk, cwd, typed));
+      const subject = type.toLowerCase() === 'fingerprint' ? inProject(text) : text;
+      return recordEntry(ledger, type, subject, { ...options, path: path && inProject(path) });
+    }),
+  );
+}
+
+export interface CancelRunOptions extends RunOptions {
+  by?: string;
+  note?: string;
+}
+
+export function cancelRun(options: CancelRunOptions = {}): Outcome<Run> {
+  return operation(options, () =>
+    changeRun(options, (ledger) => {
+      requireOpen(ledger.state);
+      append(ledger, { type: 'cancelled', by: options.by ?? currentUser(), note: options.note });
+    }),
+  );
+}
+
+/** Moves a Run that has ended to `.huoban/archive`, where it can still be read and verified. */
+export function archiveRun(options: RunOptions = {}): Outcome<Run> {
+  return operation(options, () =>
+    exclusively(requireRoot(options.cwd), (disk) => {
+      const ledger = openLedger(disk, options.run);
+      const { name, folder, ended } = ledger.state;
+      const target = `${ARCHIVE}/${name}`;
+      if (!ended) refuse('run-open', `Run ${name} has not ended.`);
+      if (disk.type(target)) refuse('run-exists', `${target} already exists.`, undefined, 'A Run is archived once.');
+      append(ledger, { type: 'archived' });
+      const logged = disk.with(ledger.changes);
+      const files = logged.walk(folder);
+      const copies = files.map((file) => writing(target + file.slice(folder.length), logged.bytes(file) ?? ''));
+      commit(disk.root, [...copies, ...files.map(removing)]);
+      return { result: runObject(readLedger({ cwd: options.cwd, run: name })) };
+    }),
+  );
+}

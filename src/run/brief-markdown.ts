@@ -1,0 +1,171 @@
+import { listOf } from '../diagnostics/wording.js';
+import type { JsonMap } from '../standard/json.js';
+import type { ChangeBudget } from '../standard/kinds/flow.js';
+import type { RunCheckpoint, RunRecord } from '../standard/kinds/run-progress.js';
+import type { Assignment, Brief } from './brief.js';
+import { shellWord } from './commands.js';
+import { textOf } from './predicate.js';
+import { DECIDED } from './timeline.js';
+
+type Part = string | false | undefined;
+
+const blocks = (...parts: Part[]): string => parts.flatMap((part) => (part ? part.trimEnd() : [])).join('\n\n');
+
+const titled = (title: string, ...parts: Part[]): string => blocks(...parts) && blocks(`## ${title}`, ...parts);
+
+// Further lines are indented, so that a person's text cannot pass for a heading of the brief.
+const bullets = (items: readonly string[]): string =>
+  items.map((item) => `- ${item.trimEnd().replaceAll('\n', '\n    ')}`).join('\n');
+
+function fenced(text: string, language = ''): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
+}
+
+const pairs = (values: JsonMap): string => bullets(Object.entries(values).map(([key, value]) => `${key}: ${textOf(value)}`));
+
+const PROPOSAL_FORM = `summary: The change in one line
+explanation: Why, and what you ruled out
+dependencies: [] # sentences, where one fragment needs another
+references: [] # other files that the edits rely on
+checks: [] # commands worth running afterwards
+fragments: # numbered from 1; they only edit or create files, and do not overlap
+  - path: src/example.js
+    reason: Why this edit
+    before: | # text that occurs exactly once in the file; leave it out to create the file
+      old line
+    after: |
+      new line
+    fixes: [] # ids of the findings that it fixes`;
+
+const PROPOSAL_NOTE = 'For text that starts with spaces, write `|2` for `|`, or use a double-quoted string with `\\n`.';
+
+const TEMPLATE_NOTE =
+  'Keep the front matter keys, `##` headings and table columns. Replace the comments. ' +
+  'A section with nothing to list says only "None". Write a `|` inside a cell as `\\|`.';
+
+function describeBudget({ paths, files, added, removed }: ChangeBudget): Part {
+  const most = Object.entries({ files, 'lines added': added, 'lines removed': removed });
+  const limits = most.flatMap(([what, count]) => (count === undefined ? [] : `at most ${count} ${what}`));
+  return (limits.length > 0 || paths) && `Budget: ${listOf([...limits, ...(paths ? [`only in ${paths.join(', ')}`] : [])])}.`;
+}
+
+function describeOutput({ name, path, optional, template, proposal }: Assignment['outputs'][number]): string {
+  const flag = `\`--output ${shellWord(`${name}=${path}`)}\``;
+  return blocks(
+    `### ${name}`,
+    optional ? `Optional. To give it, write \`${path}\` and add ${flag} to the command.` : `Write \`${path}\`, making its folder if need be.`,
+    proposal && blocks(fenced(PROPOSAL_FORM, 'yaml'), PROPOSAL_NOTE, describeBudget(proposal)),
+    template && blocks(fenced(template, 'markdown'), TEMPLATE_NOTE),
+  );
+}
+
+export function describeRecord({ id, state, text, path, line, detail, note, by, ...flags }: RunRecord): string {
+  if (flags.type !== 'finding') return `${id}${by ? ` (${by})` : ''}: ${text}${note ? `\nAnswer: ${note}` : ''}`;
+  const marks = [state, flags.reportedAgain && 'reported again', flags.unanchored && 'its line is gone'].filter(Boolean);
+  const place = path ? ` ${path}${line ? `:${line}` : ''}` : '';
+  return `${id} (${marks.join(', ')})${place}: ${[text, detail, note].filter(Boolean).join('; ')}`;
+}
+
+function describeProposal({ id, decision, hashes }: RunCheckpoint): string {
+  const { action, applied, left, note } = decision!;
+  const what = applied ? `fragments ${applied.join(', ')} applied; ${left?.join(', ') || 'none'} left` : DECIDED[action];
+  return `${id}: ${what}${note ? ` (${note})` : ''}. \`${Object.keys(hashes).at(-1)}\``;
+}
+
+function standing({ records, proposals, evidence }: Brief): string {
+  const ofType = (type: RunRecord['type']): string =>
+    bullets(records.filter((record) => record.type === type).map(describeRecord));
+  const runs = evidence.map(({ id, label, command, exitCode }) => `${id}${label ? ` (${label})` : ''}: exit ${exitCode}: ${command}`);
+  return blocks(
+    titled('Pinned decisions', ofType('decision')),
+    titled('Answered questions', ofType('question')),
+    titled('Findings', ofType('finding')),
+    titled('Advice on the selection', ofType('advice')),
+    titled('Earlier proposals', bullets(proposals.map(describeProposal))),
+    titled('Evidence of this step', bullets(runs)),
+  );
+}
+
+function handlers({ run, handlers: due }: Brief): string {
+  const each = due.map(({ role, event, stage, instructions, timeoutSeconds }) =>
+    blocks(
+      `### ${role}, on ${event} at ${stage}${timeoutSeconds ? `, within ${timeoutSeconds} s` : ''}`,
+      instructions,
+      `Then run \`huoban run record ${run} handler ${shellWord(role)}\`, with \`--failed\` if it did not succeed.`,
+    ),
+  );
+  return titled('Handlers that are due', ...each);
+}
+
+function finishing(run: string, { command, outcomes, evidence, waivable }: Assignment): string {
+  const exec = (label: string): string => `\`huoban run exec ${run} --label ${label} -- COMMAND\``;
+  return titled(
+    'Finish',
+    evidence.length > 0 &&
+      `After your last edit, record evidence with ${listOf(evidence.map(exec))}. COMMAND gets no shell, and any later edit to the project makes it stale.`,
+    "From the project's root:",
+    fenced(command),
+    bullets([
+      ...outcomes.map(
+        ({ name, description, derived, then }) =>
+          `Outcome \`${name}\`${derived ? ' (huoban derives it)' : ''} ${then}. ${description ?? ''}`,
+      ),
+      ...(command.endsWith('--by YOU')
+        ? ['YOU is a short name for this conversation. Keep the same one for all the work that you do in it.']
+        : []),
+      ...(waivable ? ['Add `--auto` only if the person asked for auto mode in their current request.'] : []),
+      `If only the person can settle something: \`huoban run record ${run} question "TEXT"\`, then ask them.`,
+    ]),
+  );
+}
+
+function working(brief: Brief, stage: Assignment): string {
+  const inputs = stage.inputs.map(({ name, path, content }) =>
+    blocks(`### ${name}`, content === undefined ? `Read \`${path}\`.` : blocks(`\`${path}\`:`, fenced(content))),
+  );
+  return blocks(
+    `# Run ${brief.run}: stage ${stage.id}${stage.name ? ` (${stage.name})` : ''}, round ${stage.round}`,
+    titled('How the Run got here', stage.returned && bullets([stage.returned])),
+    titled(
+      'Instructions',
+      stage.instructions || `Do this stage as ${stage.provider}.`,
+      stage.folder && `The skill's other files are in \`${stage.folder}\`.`,
+      /\bRUN\b/.test(stage.instructions) && `RUN is ${brief.run}.`,
+      `Declared side effects: ${listOf(stage.sideEffects) || 'none'}.`,
+    ),
+    titled('Item in hand', stage.item && pairs(stage.item)),
+    titled('Inputs', pairs(brief.inputs), ...inputs),
+    standing(brief),
+    titled('Context', stage.context.trim() && fenced(stage.context, 'markdown')),
+    titled('Outputs', ...stage.outputs.map(describeOutput)),
+    titled('Checks', bullets(stage.checks)),
+    handlers(brief),
+    finishing(brief.run, stage),
+  );
+}
+
+/** What a person is to decide, and how the decision is recorded. */
+export function decisionRequest(run: string, checkpoint: NonNullable<Brief['checkpoint']>): string {
+  const { id, stage, item, reason, detail, hashes, options, cause, stale, selected } = checkpoint;
+  const proposal = [
+    `see each fragment's diff: \`huoban run apply ${run} --preview\``,
+    'propose something else: the same `run submit` command with `--replace`',
+  ];
+  return blocks(
+    `Run ${run} waits for a person at Checkpoint ${id}, stage ${stage}${item ? `, item ${item}` : ''}:`,
+    bullets([[reason, detail].filter(Boolean).join('\n'), ...Object.keys(hashes).map((path) => `To read: \`${path}\``)]),
+    stale && `The proposal is stale, and cannot be applied: ${listOf(stale)} changed.`,
+    selected && `Selected so far: ${selected.join(', ')}.`,
+    'An agent shows this to the person, stops, and records only what they decide (`--by NAME` says who):',
+    bullets([...options.map(({ meaning, command }) => `${meaning}: \`${command}\``), ...(cause === 'proposal' ? proposal : [])]),
+  );
+}
+
+export function briefMarkdown(brief: Brief): string {
+  const { run, stage, checkpoint, phase } = brief;
+  if (stage) return `${working(brief, stage)}\n`;
+  const news = checkpoint ? decisionRequest(run, checkpoint) : `Run ${run} has ended as ${phase}.`;
+  return `${blocks(news, standing(brief), handlers(brief))}\n`;
+}

@@ -1,0 +1,175 @@
+import { isText, normalizeText } from '../files/text.js';
+import { outputSource } from '../plan/roles.js';
+import { compact, type JsonMap } from '../standard/json.js';
+import type { ChangeBudget, LifecycleEvent, Stage } from '../standard/kinds/flow.js';
+import type { Predicate } from '../standard/kinds/predicate.js';
+import type { Evidence, RunCheckpoint, RunRecord } from '../standard/kinds/run-progress.js';
+import type { RunPhase } from '../standard/kinds/run.js';
+import { optionsAt, shellWord, type Option } from './commands.js';
+import { reanchored } from './findings.js';
+import type { Ledger } from './ledger.js';
+import { draftPath } from './outputs.js';
+import { describePredicate, factsRead, holds } from './predicate.js';
+import { factsOf, inHand, providerOf, repetitionInHand, stageNamed, type RunState } from './state.js';
+import { checkpointNow, phaseOf } from './status.js';
+
+const MOST_INLINE_BYTES = 4096;
+
+/** What the stage in hand is to do. */
+export interface Assignment {
+  id: string;
+  name?: string;
+  round: number;
+  step: number;
+  /** The row in hand, in a repeated stage. */
+  item?: JsonMap;
+  /** Why it is being done again. */
+  returned?: string;
+  provider: string;
+  instructions: string;
+  /** The folder of the skill's further files. */
+  folder?: string;
+  sideEffects: string[];
+  /** The effective Profile, as Markdown. */
+  context: string;
+  /** Earlier Artifacts. A short one has its `content` here. */
+  inputs: { name: string; path: string; content?: string }[];
+  outputs: { name: string; path: string; optional?: boolean; template?: string; proposal?: ChangeBudget }[];
+  checks: string[];
+  /** The labels of the evidence that the stage's conditions read. */
+  evidence: string[];
+  outcomes: { name: string; description?: string; derived: boolean; then: string }[];
+  /** A Checkpoint after it can be waived with `--auto`. */
+  waivable: boolean;
+  /** The command to finish with. */
+  command: string;
+}
+
+export interface HandlerBrief {
+  role: string;
+  event: LifecycleEvent;
+  stage: string;
+  instructions: string;
+  timeoutSeconds?: number;
+}
+
+/** All that whoever continues a Run needs. It has `stage` while running, and `checkpoint` while waiting. */
+export interface Brief {
+  run: string;
+  folder: string;
+  phase: RunPhase;
+  /** The values of `user.*`. */
+  inputs: JsonMap;
+  stage?: Assignment;
+  checkpoint?: RunCheckpoint & { options: Option[]; detail?: string };
+  /** Pinned decisions, answered questions, findings and advice that still count. */
+  records: RunRecord[];
+  /** What became of each proposal. */
+  proposals: RunCheckpoint[];
+  /** The evidence of this step. */
+  evidence: Evidence[];
+  handlers: HandlerBrief[];
+}
+
+/** Whether a condition can hold, going by the facts that are fixed before the stage's work. */
+function mayHold(predicate: Predicate | undefined, facts: JsonMap): boolean {
+  if (!predicate) return true;
+  if (factsRead(predicate).every((path) => /^(?:user|profile|item)\b/.test(path))) return holds(predicate, facts);
+  return (predicate.all ?? []).every((part) => mayHold(part, facts));
+}
+
+function artifactInputs({ disk, state }: Ledger, stage: Stage): Assignment['inputs'] {
+  return (stage.inputs ?? []).flatMap(({ name, from }) => {
+    const source = outputSource(from);
+    const kept = source && stageNamed(state, source.stage).result?.outputs.find((output) => output.name === source.output);
+    if (!kept) return [];
+    const path = `${state.folder}/${kept.file}`;
+    const bytes = disk.isFile(path) && disk.stat(path).size <= MOST_INLINE_BYTES ? disk.bytes(path) : undefined;
+    return compact({ name, path, content: bytes && isText(bytes) ? normalizeText(bytes.toString()) : undefined });
+  });
+}
+
+function submitCommand(state: RunState, { id, outputs = [], outcomes = [] }: Stage): string {
+  const isWatched = state.stages.some(({ stage }) => stage.independentOf && [stage.id, ...stage.independentOf].includes(id));
+  const files = outputs.flatMap((output) =>
+    output.optional ? [] : `--output ${shellWord(`${output.name}=${draftPath(state, output)}`)}`,
+  );
+  return [
+    `huoban run submit ${state.name} --step ${state.step}`,
+    ...files,
+    ...(outcomes.filter(({ when }) => !when).length > 1 ? ['--outcome OUTCOME'] : []),
+    ...(isWatched || outputs.some(({ proposal }) => proposal) ? ['--by YOU'] : []),
+  ].join(' ');
+}
+
+function assignment(ledger: Ledger): Assignment {
+  const { state } = ledger;
+  const { stage, rounds } = inHand(state);
+  const { object, instructions, sideEffects, folder } = providerOf(state, stage.requires?.role)!;
+  const [facts, repetition] = [factsOf(state), repetitionInHand(state)];
+  const checks = (stage.checks ?? []).filter(({ when }) => mayHold(when, facts));
+  const outcomes = (stage.outcomes ?? []).filter(({ when }) => mayHold(when, facts));
+  const conditions = [...checks.map(({ require }) => require), ...outcomes.flatMap(({ when }) => when ?? [])];
+  const labels = conditions.flatMap(factsRead).flatMap((path) => /^evidence\.(.+)/.exec(path)?.[1] ?? []);
+  return compact({
+    id: stage.id,
+    name: stage.name,
+    round: rounds + 1,
+    step: state.step,
+    item: repetition?.rows[repetition.done],
+    returned: state.returned,
+    provider: object,
+    instructions,
+    folder,
+    sideEffects,
+    context: state.locked.context.text,
+    inputs: artifactInputs(ledger, stage),
+    outputs: (stage.outputs ?? []).map((output) => {
+      const { name, optional, template, proposal } = output;
+      return compact({ name, path: draftPath(state, output), optional, template, proposal });
+    }),
+    checks: checks.map(({ message }) => message.trim()),
+    evidence: [...new Set(labels)],
+    outcomes: outcomes.map(({ name, description, when, next, end }) => ({
+      name,
+      description: description ?? (when && `When ${describePredicate(when)}.`),
+      derived: !!when,
+      then: end ? `ends the Run as ${end}` : next ? `goes to ${next}` : 'goes on',
+    })),
+    waivable: !!state.locked.flow.checkpoints?.some(({ after, waivable }) => after === stage.id && waivable),
+    command: submitCommand(state, stage),
+  });
+}
+
+function waitingAt(ledger: Ledger): Brief['checkpoint'] {
+  const { name, pending, records } = ledger.state;
+  if (!pending[0]) return undefined;
+  const { checkpoint, record = '' } = pending[0];
+  const detail = records.get(record)?.detail;
+  return compact({ ...checkpointNow(ledger, checkpoint), options: optionsAt(name, checkpoint), detail });
+}
+
+const stillCounts = ({ type, state }: RunRecord): boolean =>
+  type === 'finding' || state === (type === 'question' ? 'answered' : 'open');
+
+export function briefOf(ledger: Ledger): Brief {
+  const { disk, state } = ledger;
+  const phase = phaseOf(state);
+  // A handler that the Policy asks about is not handed out before its Checkpoint is approved.
+  const isHeld = state.checkpoints.some(({ cause, phase: at }) => cause === 'policy' && at !== 'Approved');
+  return compact({
+    run: state.name,
+    folder: state.folder,
+    phase,
+    inputs: state.locked.run.spec.inputs ?? {},
+    stage: phase === 'Running' ? assignment(ledger) : undefined,
+    checkpoint: waitingAt(ledger),
+    records: [...state.records.values()].filter(stillCounts).map((record) => reanchored(disk, record)),
+    proposals: state.checkpoints.filter(({ cause, decision }) => cause === 'proposal' && decision),
+    evidence: state.evidence.filter(({ step }) => step === state.step),
+    handlers: state.due.flatMap(({ handler: { role, event, timeoutSeconds }, stage }) => {
+      const { instructions, approval } = providerOf(state, role)!;
+      return approval && isHeld ? [] : compact({ role, event, stage, instructions, timeoutSeconds });
+    }),
+  });
+}

@@ -1,0 +1,53 @@
+import { parentOf } from '../files/paths.js';
+import { readMarkdown } from '../formats/front-matter.js';
+import { checkpointsBefore } from '../plan/checkpoints.js';
+import type { Judged } from '../plan/judge.js';
+import type { Plan } from '../plan/plan.js';
+import type { Provider } from '../plan/providers.js';
+import { contextMarkdown } from '../profile/effective.js';
+import { compact } from '../standard/json.js';
+import { MARKDOWN_TO_IMPORT } from '../standard/limits.js';
+import { adapterFile } from '../workspace/adapter-sources.js';
+import { idOf, isEntryOf, nameOf, type Workspace } from '../workspace/workspace.js';
+import { RUN_FORMAT, type LockedProvider, type LockedRun } from './events.js';
+
+function describePart({ disk }: Workspace, part: Provider): { text: string; folder?: string } {
+  if (isEntryOf(part, 'Skill')) return { text: part.object.spec.instructions ?? part.object.spec.description ?? '' };
+  const { type } = part.object.spec.source;
+  if (type === 'mcp') return { text: `Use the tools of the MCP server "${nameOf(part)}".` };
+  const file = type === 'hook' ? undefined : adapterFile(disk, part);
+  if (file === undefined) return { text: '' };
+  const hasCompanions = type === 'skillMd' && disk.list(parentOf(file)).length > 1;
+  const text = readMarkdown(file, disk.text(file, MARKDOWN_TO_IMPORT)!).body;
+  return { text, folder: hasCompanions ? parentOf(file) : undefined };
+}
+
+function lockProvider(workspace: Workspace, role: string, judged: Judged): LockedProvider {
+  const parts = judged.parts.map((part) => describePart(workspace, part));
+  return compact({
+    object: idOf(judged.provider),
+    instructions: parts.flatMap(({ text }) => text.trim() || []).join('\n\n'),
+    sideEffects: [...judged.facts.sideEffects],
+    approval: checkpointsBefore({}, role, judged)[0]?.reason,
+    folder: parts.find(({ folder }) => folder)?.folder,
+  });
+}
+
+/** A copy of what a plan with no errors resolved, so that no later edit changes what the Run means. */
+export function lockRun(workspace: Workspace, plan: Plan, preflight: LockedRun['preflight']): LockedRun {
+  const profile = plan.profile.object;
+  return {
+    format: RUN_FORMAT,
+    run: plan.run,
+    flow: plan.flow.spec,
+    context: {
+      text: contextMarkdown(profile),
+      data: Object.fromEntries(profile.spec.layers.flatMap(({ name, data }) => (data ? [[name, data]] : []))),
+    },
+    policy: plan.policy.object,
+    providers: Object.fromEntries(
+      plan.roles.map(({ role, judged }) => [role.name, lockProvider(workspace, role.name, judged!)]),
+    ),
+    preflight,
+  };
+}

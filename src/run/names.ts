@@ -1,0 +1,75 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import { refuse, refuseOnErrors } from '../diagnostics/diagnostic.js';
+import { didYouMean, listOf } from '../diagnostics/wording.js';
+import type { Disk } from '../files/disk.js';
+import { isPortablePath, WORKSPACE } from '../files/paths.js';
+import { toName } from '../standard/objects.js';
+import { readObjectFile, type ReadObjects } from '../workspace/object-files.js';
+import { isEntryOf, type Entry } from '../workspace/workspace.js';
+
+export const RUNS = `${WORKSPACE}/runs`;
+export const ARCHIVE = `${WORKSPACE}/archive`;
+export const LOCKED_FILE = 'run.json';
+export const RESOLVED_FILE = 'resolved.json';
+/** An empty file in the folder of a Run that has ended, so that finding the open one reads no other. */
+export const ENDED_FILE = 'ended';
+
+const NAME = /^[A-Za-z0-9\u00c0-\ud7ff][\w\u00c0-\ud7ff.-]{0,99}$/;
+
+// One stat a Run, where Disk would list each folder. Nothing is read through it.
+const has = (disk: Disk, name: string, file: string): boolean => fs.existsSync(disk.absolute(`${RUNS}/${name}/${file}`));
+
+const foldersIn = (disk: Disk, parent: string): string[] =>
+  disk.list(parent).flatMap(([name, type]) => (type === 'folder' ? name : []));
+
+export const runNames = (disk: Disk, parent = RUNS): string[] =>
+  foldersIn(disk, parent).filter((name) => disk.isFile(`${parent}/${name}/${LOCKED_FILE}`));
+
+/** The folder of the kept Run of this name, archived or not. */
+export const runFolder = (disk: Disk, name: string): string | undefined =>
+  NAME.test(name)
+    ? [`${RUNS}/${name}`, `${ARCHIVE}/${name}`].find((folder) => disk.isFile(`${folder}/${LOCKED_FILE}`))
+    : undefined;
+
+/** The locked object of a kept Run, for planning and explaining it. */
+export function keptRunEntry(disk: Disk, name: string): Entry<'Run'> | undefined {
+  const folder = runFolder(disk, name);
+  if (!folder) return undefined;
+  const read: ReadObjects = { entries: [], diagnostics: [], brokenNames: new Set() };
+  readObjectFile(disk, { file: `${folder}/${LOCKED_FILE}`, base: WORKSPACE, origin: 'project', applies: [] }, read);
+  refuseOnErrors(read.diagnostics);
+  return read.entries.find((entry) => isEntryOf(entry, 'Run'));
+}
+
+function onlyRun(disk: Disk): string {
+  const open = foldersIn(disk, RUNS).filter((name) => !has(disk, name, ENDED_FILE) && has(disk, name, LOCKED_FILE));
+  const candidates = open.length > 0 ? open : runNames(disk);
+  if (candidates.length === 1) return candidates[0]!;
+  if (open.length > 1) return refuse('run-ambiguous', `Several Runs are open: ${listOf(open)}.`);
+  const hint = candidates.length > 0 ? 'Name one that has ended; `huoban run list` shows them.' : undefined;
+  return refuse('run-not-found', 'No Run is open.', undefined, hint);
+}
+
+/** The folder of the named Run or, with no name, of the only open one. */
+export function requireRunFolder(disk: Disk, name = onlyRun(disk)): string {
+  return (
+    runFolder(disk, name) ??
+    refuse('run-not-found', `There is no Run named "${name}".`, undefined, didYouMean(name, runNames(disk)))
+  );
+}
+
+/** A name for a new Run. The random part keeps two branches from choosing the same. */
+export function newRunName(disk: Disk, flow: string, given: string | undefined): string {
+  const day = new Date().toISOString().slice(0, 10).replaceAll('-', '');
+  const name = given ?? `${toName(flow, 'run')}-${day}-${randomBytes(3).toString('hex')}`;
+  if (!NAME.test(name) || !isPortablePath(name)) {
+    const hint = 'Use up to 100 letters, digits, ".", "_" and "-", starting with a letter or digit.';
+    refuse('usage', `"${name}" cannot name a Run.`, undefined, hint);
+  }
+  for (const parent of [RUNS, ARCHIVE].filter((folder) => disk.isFolder(folder))) {
+    const taken = disk.type(`${parent}/${name}`) ? `${parent}/${name}` : disk.caseTwin(`${parent}/${name}`);
+    if (taken) refuse('run-exists', `${taken} already exists.`);
+  }
+  return name;
+}

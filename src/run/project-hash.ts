@@ -1,0 +1,27 @@
+import { collecting } from '../diagnostics/diagnostic.js';
+import type { Disk } from '../files/disk.js';
+import { gitIgnores } from '../files/gitignore.js';
+import { baseName, WORKSPACE } from '../files/paths.js';
+import { hashValue } from '../standard/hash.js';
+import { SKILL_FOLDER } from '../standard/limits.js';
+import { fileHash } from './ledger.js';
+
+export type ProjectFiles = [path: string, hash: string][];
+
+/** The hash of each file that is the project's own: not git-ignored, installed, or part of the workspace. */
+export function projectFiles(disk: Disk): ProjectFiles {
+  const ignores = gitIgnores(disk);
+  const enters = (folder: string): boolean =>
+    folder !== WORKSPACE && baseName(folder) !== 'node_modules' && !ignores(`${folder}/`);
+  const hashOf = (file: string): string => {
+    if (disk.type(file) === 'link') return disk.linkTarget(file);
+    const { size } = disk.stat(file);
+    return size > SKILL_FOLDER.bytes ? `${size} bytes` : fileHash(disk, file);
+  };
+  return disk
+    .walk('', enters)
+    .filter((file) => !ignores(file))
+    .map((file) => [file, collecting([], () => hashOf(file)) ?? 'unreadable']);
+}
+
+export const projectHash = (disk: Disk): string => hashValue(projectFiles(disk));

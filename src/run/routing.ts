@@ -1,0 +1,159 @@
+import { countOf } from '../diagnostics/wording.js';
+import { isMap, unique } from '../standard/json.js';
+import type { FlowCheckpoint, StageOutcome } from '../standard/kinds/flow.js';
+import { addCheckpoint, raise, voidApprovals, withdrawPending } from './gates.js';
+import { factAt, holds } from './predicate.js';
+import { announce, factsOf, inHand, providerOf, repetitionInHand, rowId, type Destination, type RunState } from './state.js';
+
+export const destinationOf = (state: RunState, outcome: StageOutcome | undefined): Destination =>
+  outcome?.end ?? (outcome?.next === undefined ? state.at + 1 : state.positions.get(outcome.next)!);
+
+const isLoop = (state: RunState, to: Destination): to is number => typeof to === 'number' && to <= state.at;
+
+export function outcomeInHand(state: RunState): StageOutcome | undefined {
+  const { stage, result } = inHand(state);
+  return stage.outcomes?.find(({ name }) => name === result?.outcome);
+}
+
+export function endRun(state: RunState, phase: NonNullable<RunState['ended']>): void {
+  withdrawPending(state);
+  state.ended = phase;
+  announce(state, `run${phase}`);
+}
+
+function forgetFrom(state: RunState, at: number): void {
+  while ((state.trail.at(-1)?.at ?? -1) >= at) state.trail.pop();
+}
+
+/** Past the last repeated stage, the next row starts again at the first. */
+function nextRow(state: RunState, at: number): number {
+  const repetition = repetitionInHand(state);
+  if (!repetition || at <= repetition.last || ++repetition.done === repetition.rows.length) return at;
+  forgetFrom(state, repetition.first);
+  return repetition.first;
+}
+
+function beginRepetition(state: RunState, first: number): void {
+  const { forEach, id } = state.stages[first]!.stage;
+  if (!forEach || state.repetitions.some((begun) => begun.first === first)) return;
+  const rows = holds(forEach.when, factsOf(state)) ? factAt(factsOf(state), forEach) : [];
+  const last = state.positions.get(forEach.through ?? id)!;
+  state.repetitions.push({ first, last, rows: Array.isArray(rows) ? rows.filter(isMap) : [], done: 0 });
+}
+
+/** Takes in hand the first stage from `from` that is not skipped. */
+export function enter(state: RunState, from: number): void {
+  for (let at = nextRow(state, from); at < state.stages.length; at = nextRow(state, at + 1)) {
+    beginRepetition(state, at);
+    const { stage } = state.stages[at]!;
+    if (!holds(stage.when, factsOf(state))) {
+      state.trail.push({ at, skipped: true });
+      continue;
+    }
+    Object.assign(state, { at, step: state.step + 1, refusals: 0, grants: new Set() });
+    announce(state, 'stageStarted');
+    const reason = providerOf(state, stage.requires?.role)?.approval;
+    if (reason && !state.permitted.has(stage.id)) raise(state, 'policy', reason, { permit: stage.id });
+    return;
+  }
+  endRun(state, 'Completed');
+}
+
+/** Goes back to a stage. What was approved from there on is void, apart from rows that are finished. */
+export function goBack(state: RunState, to: number, why: string): void {
+  withdrawPending(state);
+  state.repetitions = state.repetitions.filter(({ first }) => first <= to);
+  const finished = new Set(
+    state.repetitions.flatMap((begun) => begun.rows.slice(0, begun.done).map((_, index) => rowId(begun, index))),
+  );
+  voidApprovals(state, ({ stage, item = '' }) => state.positions.get(stage)! >= to && !finished.has(item));
+  forgetFrom(state, to);
+  state.returned = why;
+  enter(state, to);
+}
+
+/** The stages that a person can send blocked work back to, with `first` as the default. */
+export const stagesSoFar = (state: RunState, first: number): string[] =>
+  unique([first, ...state.trail.flatMap(({ at, skipped }) => (skipped ? [] : at)), state.at]).map(
+    (at) => state.stages[at]!.stage.id,
+  );
+
+export interface Loop {
+  /** Names its counter, among those of the stage in hand. */
+  key: string;
+  limit: number | undefined;
+  to: number;
+}
+
+export const REVISION = 'request for changes';
+
+// A person who has one stage revised is refining it, which the Flow's own limit is not about.
+const countsInAll = (state: RunState, key: string, to: number): boolean => key !== REVISION || to !== state.at;
+
+export function countLoop(state: RunState, key: string, to: number): void {
+  const { loops } = inHand(state);
+  loops.set(key, (loops.get(key) ?? 0) + 1);
+  if (countsInAll(state, key, to)) state.loops++;
+}
+
+/** Opens a Checkpoint if the loop cannot be taken again, and says whether it did. */
+export function stopsAtLimit(state: RunState, { key, limit = Infinity, to }: Loop): boolean {
+  const { stage, loops } = inHand(state);
+  const inAll = countsInAll(state, key, to) ? (state.locked.flow.limit ?? Infinity) : Infinity;
+  const isOwn = (loops.get(key) ?? 0) >= limit;
+  if (!isOwn && state.loops < inAll) return false;
+  const used = isOwn ? `its limit of ${countOf(limit, 'round')}` : `the Run's limit of ${countOf(inAll, 'round')}`;
+  const reason = `Stage ${stage.id} would go back to ${state.stages[to]!.stage.id} (${key}), and has used ${used}.`;
+  raise(state, 'limit', reason, { loop: key, returnTo: stagesSoFar(state, to) });
+  return true;
+}
+
+/** Turns a departure that would loop into one that goes on, as when the stage succeeds. */
+export function acceptAsIs(state: RunState): void {
+  const current = inHand(state);
+  const onward = current.stage.outcomes?.find(
+    (outcome) => outcome.end !== 'Failed' && !isLoop(state, destinationOf(state, outcome)),
+  );
+  current.result = { ...current.result!, outcome: onward?.name };
+  state.departure!.to = destinationOf(state, onward);
+}
+
+function faceDeclared(state: RunState, declared: FlowCheckpoint): void {
+  if (declared.required === false || !holds(declared.when, factsOf(state))) return;
+  const reason = declared.reason ?? `Stage ${declared.after} needs a person's approval.`;
+  const { waiver } = state.departure!;
+  if (!declared.waivable || !waiver) return raise(state, 'flow', reason, { declared, returnTo: declared.returnTo });
+  const { checkpoint } = addCheckpoint(state, 'flow', reason);
+  state.approvals.push(Object.assign(checkpoint, { phase: 'Approved', decision: waiver }));
+}
+
+function face(state: RunState, hurdle: 'proposal' | 'limit' | FlowCheckpoint, to: Destination): void {
+  const outcome = outcomeInHand(state);
+  if (hurdle === 'proposal') raise(state, 'proposal', 'A person selects the fragments of the proposal to apply.');
+  else if (hurdle !== 'limit') faceDeclared(state, hurdle);
+  else if (isLoop(state, to)) stopsAtLimit(state, { key: outcome!.name, limit: outcome!.limit, to });
+}
+
+function leave(state: RunState, to: Destination): void {
+  const { stage, loops, result } = inHand(state);
+  announce(state, to === 'Failed' ? 'stageFailed' : 'stageCompleted');
+  if (isLoop(state, to)) {
+    countLoop(state, result!.outcome!, to);
+    return goBack(state, to, `Stage ${stage.id} ended as "${result!.outcome}".`);
+  }
+  loops.clear();
+  state.trail.push({ at: state.at, skipped: false });
+  state.departure = state.returned = undefined;
+  if (typeof to === 'number') enter(state, to);
+  else endRun(state, to);
+}
+
+/** Moves a submitted stage on until a Checkpoint stops it. */
+export function proceed(state: RunState): void {
+  while (state.departure && state.pending.length === 0) {
+    const { hurdles, to } = state.departure;
+    const hurdle = hurdles.shift();
+    if (hurdle) face(state, hurdle, to);
+    else leave(state, to);
+  }
+}

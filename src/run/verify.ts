@@ -1,0 +1,30 @@
+import { finding, type Diagnostic } from '../diagnostics/diagnostic.js';
+import type { Disk } from '../files/disk.js';
+import { baseName } from '../files/paths.js';
+import type { History } from './history.js';
+import { fileHash, type Ledger } from './ledger.js';
+import { ENDED_FILE } from './names.js';
+
+/** The hash of every Artifact that an event of any history names, by path. */
+export function namedArtifacts(folder: string, { events }: History): Map<string, string> {
+  const outputs = [...events.values()].flatMap((event) => ('submission' in event ? event.submission!.outputs : []));
+  return new Map(outputs.map(({ file, hash }) => [`${folder}/${file}`, hash]));
+}
+
+export function alteredArtifacts(disk: Disk, folder: string, named: ReadonlyMap<string, string>): Diagnostic[] {
+  const altered = (file: string, problem: string): Diagnostic => finding('run-altered', `${file} ${problem}.`, { file });
+  const strays = disk.walk(`${folder}/artifacts`).filter((file) => !named.has(file) && !baseName(file).startsWith('.'));
+  return [
+    ...[...named].flatMap(([file, hash]) => {
+      const now = fileHash(disk, file);
+      return now === hash ? [] : altered(file, now ? 'has changed since it was submitted' : 'is missing');
+    }),
+    ...strays.map((file) => altered(file, 'belongs to no event, so it was added or its event is missing')),
+  ];
+}
+
+export function alteredEnding({ disk, state }: Ledger): Diagnostic[] {
+  const file = `${state.folder}/${ENDED_FILE}`;
+  if (disk.isFile(file) === !!state.ended) return [];
+  return [finding('run-altered', state.ended ? `${file} is missing.` : `The event that ended the Run is missing.`, { file })];
+}
