@@ -28,7 +28,10 @@ function stageRows(stage: Stage, gates: readonly FlowCheckpoint[]): string[][] {
   const { when, forEach, attempts, independentOf, outputs = [], checks = [], outcomes = [] } = stage;
   const rows: [string, Word][] = [
     ['runs', onlyWhen(when)],
-    ['repeats', forEach && joined(`for each of ${forEach.of}`, `through ${forEach.through ?? stage.id}`, onlyWhen(forEach.when))],
+    [
+      'repeats',
+      forEach && joined(`for each of ${forEach.of}`, `through ${forEach.through ?? stage.id}`, onlyWhen(forEach.when)),
+    ],
     ['independent of', independentOf?.join(', ')],
     ['template', listOf(outputs.flatMap(({ name, template }) => (template === undefined ? [] : name)))],
     ['proposal', outputs.find(({ proposal }) => proposal)?.name],
@@ -47,11 +50,23 @@ export function routingView({ parameters = [], stages, checkpoints = [], limit, 
       'Parameters',
       parameters.map((parameter) => [
         parameter.name,
-        joined(describeValues(parameter), isRequired(parameter) && 'required', parameter.default !== undefined && `default ${textOf(parameter.default)}`),
+        joined(
+          describeValues(parameter),
+          isRequired(parameter) && 'required',
+          parameter.default !== undefined && `default ${textOf(parameter.default)}`,
+        ),
         parameter.description ?? '',
       ]),
     ),
-    ...stages.map((stage) => section(`Rules of ${stage.id}`, stageRows(stage, checkpoints.filter(({ after }) => after === stage.id)))),
+    ...stages.map((stage) =>
+      section(
+        `Rules of ${stage.id}`,
+        stageRows(
+          stage,
+          checkpoints.filter(({ after }) => after === stage.id),
+        ),
+      ),
+    ),
     limit === undefined ? '' : `A Run takes at most ${countOf(limit, 'loop')} in all before a person decides.`,
     handoff ? `Each stage is handed off ${onlyWhen(handoff)}.` : '',
   );
@@ -77,11 +92,26 @@ export function progressText({ metadata, spec, status = {} }: Run): string {
         joined(rounds > 0 && countOf(rounds, 'round'), outcome, by && `by ${by}`, independence),
       ]),
     ),
-    section('Items', items.map(({ id, state }) => [id, state])),
+    section(
+      'Items',
+      items.map(({ id, state }) => [id, state]),
+    ),
     section('Checkpoints', checkpoints.map(checkpointRow)),
-    section('Records', records.map((record) => [record.type, record.state, describeRecord(record)])),
-    section('Evidence', evidence.map(({ id, stage, exitCode, command }) => [id, stage, `exit ${exitCode}`, command])),
-    section('Side effects', (status.observedSideEffects ?? []).map(({ type, stage = '', target = '' }) => [type, stage, target])),
-    section('Artifacts', artifacts.map(({ path }) => [path])),
+    section(
+      'Records',
+      records.map((record) => [record.type, record.state, describeRecord(record)]),
+    ),
+    section(
+      'Evidence',
+      evidence.map(({ id, stage, exitCode, command }) => [id, stage, `exit ${exitCode}`, command]),
+    ),
+    section(
+      'Side effects',
+      (status.observedSideEffects ?? []).map(({ type, stage = '', target = '' }) => [type, stage, target]),
+    ),
+    section(
+      'Artifacts',
+      artifacts.map(({ path }) => [path]),
+    ),
   );
 }

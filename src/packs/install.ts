@@ -29,7 +29,8 @@ export function installedBase(disk: Disk, name: string): StringMap | undefined {
   if (text === undefined) return undefined;
   const { value } = parseJson(file, text);
   const files = valueAt(value, ['files']);
-  const isSound = isMap(files) && Object.entries(files).every(([path, each]) => !pathProblem(path) && typeof each === 'string');
+  const isSound =
+    isMap(files) && Object.entries(files).every(([path, each]) => !pathProblem(path) && typeof each === 'string');
   if (valueAt(value, ['format']) === PACK_FORMAT && isSound) return files as StringMap;
   const hint = 'Restore it from version control, or upgrade huoban.';
   return refuse('pack-conflict', `${file} is not a record that this huoban wrote.`, { file }, hint);
@@ -49,7 +50,11 @@ function mergeLines(file: string, [ours, base, theirs]: [string, string, string]
 
 type Versions = Record<'ours' | 'base' | 'theirs', string | undefined>;
 
-function reconcileFile(file: string, { ours, base, theirs }: Versions, clashes: Diagnostic[]): [PackFile['state'], string?] {
+function reconcileFile(
+  file: string,
+  { ours, base, theirs }: Versions,
+  clashes: Diagnostic[],
+): [PackFile['state'], string?] {
   if (ours === theirs) return ['current'];
   if (ours === base) return theirs === undefined ? ['removed'] : [ours === undefined ? 'added' : 'updated', theirs];
   if (base === theirs || ours === undefined || theirs === undefined) return ['kept'];
@@ -74,6 +79,7 @@ export function packChanges(disk: Disk, name: string, shipped: StringMap): { fil
     return { path, state };
   });
   refuseOnErrors(clashes);
-  if (!sameValue(installed, shipped)) changes.push(writing(baseFile(name), formatJson({ format: PACK_FORMAT, files: shipped })));
+  if (!sameValue(installed, shipped))
+    changes.push(writing(baseFile(name), formatJson({ format: PACK_FORMAT, files: shipped })));
   return { files, changes };
 }

@@ -23,7 +23,8 @@ function fenced(text: string, language = ''): string {
   return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }
 
-const pairs = (values: JsonMap): string => bullets(Object.entries(values).map(([key, value]) => `${key}: ${textOf(value)}`));
+const pairs = (values: JsonMap): string =>
+  bullets(Object.entries(values).map(([key, value]) => `${key}: ${textOf(value)}`));
 
 const PROPOSAL_FORM = `summary: The change in one line
 explanation: Why, and what you ruled out
@@ -48,14 +49,18 @@ const TEMPLATE_NOTE =
 function describeBudget({ paths, files, added, removed }: ChangeBudget): Part {
   const most = Object.entries({ files, 'lines added': added, 'lines removed': removed });
   const limits = most.flatMap(([what, count]) => (count === undefined ? [] : `at most ${count} ${what}`));
-  return (limits.length > 0 || paths) && `Budget: ${listOf([...limits, ...(paths ? [`only in ${paths.join(', ')}`] : [])])}.`;
+  return (
+    (limits.length > 0 || paths) && `Budget: ${listOf([...limits, ...(paths ? [`only in ${paths.join(', ')}`] : [])])}.`
+  );
 }
 
 function describeOutput({ name, path, optional, template, proposal }: Assignment['outputs'][number]): string {
   const flag = `\`--output ${shellWord(`${name}=${path}`)}\``;
   return blocks(
     `### ${name}`,
-    optional ? `Optional. To give it, write \`${path}\` and add ${flag} to the command.` : `Write \`${path}\`, making its folder if need be.`,
+    optional
+      ? `Optional. To give it, write \`${path}\` and add ${flag} to the command.`
+      : `Write \`${path}\`, making its folder if need be.`,
     proposal && blocks(fenced(PROPOSAL_FORM, 'yaml'), PROPOSAL_NOTE, describeBudget(proposal)),
     template && blocks(fenced(template, 'markdown'), TEMPLATE_NOTE),
   );
@@ -63,21 +68,27 @@ function describeOutput({ name, path, optional, template, proposal }: Assignment
 
 export function describeRecord({ id, state, text, path, line, detail, note, by, ...flags }: RunRecord): string {
   if (flags.type !== 'finding') return `${id}${by ? ` (${by})` : ''}: ${text}${note ? `\nAnswer: ${note}` : ''}`;
-  const marks = [state, flags.reportedAgain && 'reported again', flags.unanchored && 'its line is gone'].filter(Boolean);
+  const marks = [state, flags.reportedAgain && 'reported again', flags.unanchored && 'its line is gone'].filter(
+    Boolean,
+  );
   const place = path ? ` ${path}${line ? `:${line}` : ''}` : '';
   return `${id} (${marks.join(', ')})${place}: ${[text, detail, note].filter(Boolean).join('; ')}`;
 }
 
 function describeProposal({ id, decision, hashes }: RunCheckpoint): string {
   const { action, applied, left, note } = decision!;
-  const what = applied ? `fragments ${applied.join(', ')} applied; ${left?.join(', ') || 'none'} left` : DECIDED[action];
+  const what = applied
+    ? `fragments ${applied.join(', ')} applied; ${left?.join(', ') || 'none'} left`
+    : DECIDED[action];
   return `${id}: ${what}${note ? ` (${note})` : ''}. \`${Object.keys(hashes).at(-1)}\``;
 }
 
 function standing({ records, proposals, evidence }: Brief): string {
   const ofType = (type: RunRecord['type']): string =>
     bullets(records.filter((record) => record.type === type).map(describeRecord));
-  const runs = evidence.map(({ id, label, command, exitCode }) => `${id}${label ? ` (${label})` : ''}: exit ${exitCode}: ${command}`);
+  const runs = evidence.map(
+    ({ id, label, command, exitCode }) => `${id}${label ? ` (${label})` : ''}: exit ${exitCode}: ${command}`,
+  );
   return blocks(
     titled('Pinned decisions', ofType('decision')),
     titled('Answered questions', ofType('question')),
@@ -155,11 +166,17 @@ export function decisionRequest(run: string, checkpoint: NonNullable<Brief['chec
   ];
   return blocks(
     `Run ${run} waits for a person at Checkpoint ${id}, stage ${stage}${item ? `, item ${item}` : ''}:`,
-    bullets([[reason, detail].filter(Boolean).join('\n'), ...Object.keys(hashes).map((path) => `To read: \`${path}\``)]),
+    bullets([
+      [reason, detail].filter(Boolean).join('\n'),
+      ...Object.keys(hashes).map((path) => `To read: \`${path}\``),
+    ]),
     stale && `The proposal is stale, and cannot be applied: ${listOf(stale)} changed.`,
     selected && `Selected so far: ${selected.join(', ')}.`,
     'An agent shows this to the person, stops, and records only what they decide (`--by NAME` says who):',
-    bullets([...options.map(({ meaning, command }) => `${meaning}: \`${command}\``), ...(cause === 'proposal' ? proposal : [])]),
+    bullets([
+      ...options.map(({ meaning, command }) => `${meaning}: \`${command}\``),
+      ...(cause === 'proposal' ? proposal : []),
+    ]),
   );
 }
 

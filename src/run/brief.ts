@@ -81,7 +81,8 @@ function mayHold(predicate: Predicate | undefined, facts: JsonMap): boolean {
 function artifactInputs({ disk, state }: Ledger, stage: Stage): Assignment['inputs'] {
   return (stage.inputs ?? []).flatMap(({ name, from }) => {
     const source = outputSource(from);
-    const kept = source && stageNamed(state, source.stage).result?.outputs.find((output) => output.name === source.output);
+    const kept =
+      source && stageNamed(state, source.stage).result?.outputs.find((output) => output.name === source.output);
     if (!kept) return [];
     const path = `${state.folder}/${kept.file}`;
     const bytes = disk.isFile(path) && disk.stat(path).size <= MOST_INLINE_BYTES ? disk.bytes(path) : undefined;
@@ -90,7 +91,9 @@ function artifactInputs({ disk, state }: Ledger, stage: Stage): Assignment['inpu
 }
 
 function submitCommand(state: RunState, { id, outputs = [], outcomes = [] }: Stage): string {
-  const isWatched = state.stages.some(({ stage }) => stage.independentOf && [stage.id, ...stage.independentOf].includes(id));
+  const isWatched = state.stages.some(
+    ({ stage }) => stage.independentOf && [stage.id, ...stage.independentOf].includes(id),
+  );
   const files = outputs.flatMap((output) =>
     output.optional ? [] : `--output ${shellWord(`${output.name}=${draftPath(state, output)}`)}`,
   );

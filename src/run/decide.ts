@@ -15,11 +15,15 @@ import { DECIDED } from './timeline.js';
 /** The Checkpoint that is to be decided, if it takes this action and is the one that the caller saw. */
 export function requireCheckpoint(state: RunState, action: DecisionAction, id: string | undefined): RunCheckpoint {
   requireOpen(state);
-  const checkpoint = state.pending[0]?.checkpoint ?? refuse('no-checkpoint', `Run ${state.name} waits for no decision.`);
+  const checkpoint =
+    state.pending[0]?.checkpoint ?? refuse('no-checkpoint', `Run ${state.name} waits for no decision.`);
   if (id !== undefined && folded(id) !== folded(checkpoint.id))
     refuse('run-moved', `The decision is for ${id}, and the Run waits at ${checkpoint.id}: ${checkpoint.reason}`);
   if (checkpoint.actions.includes(action)) return checkpoint;
-  const hint = `Use ${listOf(optionsAt(state.name, checkpoint).map(({ command }) => `\`${command}\``), 'or')}.`;
+  const hint = `Use ${listOf(
+    optionsAt(state.name, checkpoint).map(({ command }) => `\`${command}\``),
+    'or',
+  )}.`;
   const code = checkpoint.cause === 'altered' ? 'run-altered' : 'invalid-decision';
   return refuse(code, `${checkpoint.id} cannot be ${DECIDED[action]}: ${checkpoint.reason}`, undefined, hint);
 }

@@ -70,7 +70,10 @@ export function readDocument(file: string, text: string): Document {
     const source = body.slice(position!.start.offset, position!.end.offset);
     const line = position!.start.line + bodyLine - 1;
     if (node.type === 'heading') {
-      const title = source.split('\n')[0]!.replace(/^#+|#+$/g, '').trim();
+      const title = source
+        .split('\n')[0]!
+        .replace(/^#+|#+$/g, '')
+        .trim();
       const section: Section = { title, key: keyOf(title), depth: node.depth, line, prose: [], tables: [] };
       open = [...open.filter(({ depth }) => depth < node.depth), section];
       sections.push(section);

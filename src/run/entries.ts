@@ -38,7 +38,9 @@ function addOnce(ledger: Ledger, record: NewRecord): Diagnostic[] {
   const known = repeatedRecord(ledger.state, record);
   append(ledger, { type: 'recorded', record: compact(record) });
   if (!known) return [];
-  return [finding('record-repeated', `That is ${known.id}, which is ${known.state}${known.note ? `: ${known.note}` : '.'}`)];
+  return [
+    finding('record-repeated', `That is ${known.id}, which is ${known.state}${known.note ? `: ${known.note}` : '.'}`),
+  ];
 }
 
 function sideEffectNamed(name: string): string {
@@ -71,7 +73,8 @@ const RECORDERS = {
     const effect = sideEffectNamed(name);
     // A rule with further keys is about particular calls, which a request does not name.
     const denial = ledger.state.locked.policy.spec.rules?.find(
-      (rule) => rule.effect === 'deny' && Object.keys(rule.when).length === 1 && rule.when.sideEffects?.includes(effect),
+      (rule) =>
+        rule.effect === 'deny' && Object.keys(rule.when).length === 1 && rule.when.sideEffects?.includes(effect),
     );
     if (denial) denied(effect, denial);
     append(ledger, { type: 'requested', reason: `Allow ${effect}${target ? ` on ${target}` : ''}?`, grant: effect });

@@ -22,13 +22,19 @@ type Roots = readonly string[] | undefined;
 const BETWEEN_STAGES = ['run', 'user', 'profile', 'item', 'outputs', 'stages', 'findings'];
 const AFTER_A_STAGE = [...BETWEEN_STAGES, 'outcome', 'independence'];
 
-function checkFact({ facts, report }: Checker, { of: fact, where = {} }: Selection, path: ValuePath, roots: Roots): void {
+function checkFact(
+  { facts, report }: Checker,
+  { of: fact, where = {} }: Selection,
+  path: ValuePath,
+  roots: Roots,
+): void {
   let table: FactTree | undefined;
   let tree: FactTree | undefined = new Map([...facts].filter(([root]) => roots?.includes(root) ?? true));
   for (const key of fact.split('.')) {
     if (!tree) return;
     if (!tree.has(key)) {
-      const hint = didYouMean(key, tree.keys()) ?? (tree.size > 0 ? `Use ${listOf([...tree.keys()], 'or')}.` : undefined);
+      const hint =
+        didYouMean(key, tree.keys()) ?? (tree.size > 0 ? `Use ${listOf([...tree.keys()], 'or')}.` : undefined);
       return report(path, `"${fact}" is not a fact that can be read here: there is no "${key}".`, hint);
     }
     table = tree;
@@ -54,7 +60,8 @@ function checkPredicate(checker: Checker, predicate: Predicate | undefined, path
 function checkStageName({ positions, report }: Checker, id: string, path: ValuePath, [from, to] = [0, Infinity]): void {
   const at = positions.get(id);
   if (at === undefined) report(path, `There is no stage "${id}".`, didYouMean(id, positions.keys()));
-  else if (at < from || at > to) report(path, `Stage "${id}" comes too ${at < from ? 'early' : 'late'} to be named here.`);
+  else if (at < from || at > to)
+    report(path, `Stage "${id}" comes too ${at < from ? 'early' : 'late'} to be named here.`);
 }
 
 function checkParameters(checker: Checker): void {
@@ -71,7 +78,8 @@ function checkParameters(checker: Checker): void {
       checkPredicate({ ...checker, facts: earlier }, when, [...path, 'cases', at, 'when']);
       checkValue(value, [...path, 'cases', at, 'value']);
     });
-    if (seen.has(parameter.name)) checker.report([...path, 'name'], `There is already a parameter "${parameter.name}".`);
+    if (seen.has(parameter.name))
+      checker.report([...path, 'name'], `There is already a parameter "${parameter.name}".`);
     seen.add(parameter.name);
   });
 }

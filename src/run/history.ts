@@ -22,7 +22,8 @@ function readStored(disk: Disk, file: string): JsonMap {
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
   }
-  if (!isMap(value)) return refuse('run-altered', `${file} is missing, or is not the JSON that huoban wrote.`, { file });
+  if (!isMap(value))
+    return refuse('run-altered', `${file} is missing, or is not the JSON that huoban wrote.`, { file });
   if (Number(value.format) > RUN_FORMAT) refuse('run-format', `${file} was written by a newer huoban.`, { file });
   return value;
 }

@@ -18,7 +18,8 @@ export const ENDED_FILE = 'ended';
 const NAME = /^[A-Za-z0-9\u00c0-\ud7ff][\w\u00c0-\ud7ff.-]{0,99}$/;
 
 // One stat a Run, where Disk would list each folder. Nothing is read through it.
-const has = (disk: Disk, name: string, file: string): boolean => fs.existsSync(disk.absolute(`${RUNS}/${name}/${file}`));
+const has = (disk: Disk, name: string, file: string): boolean =>
+  fs.existsSync(disk.absolute(`${RUNS}/${name}/${file}`));
 
 const foldersIn = (disk: Disk, parent: string): string[] =>
   disk.list(parent).flatMap(([name, type]) => (type === 'folder' ? name : []));

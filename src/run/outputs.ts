@@ -54,7 +54,12 @@ function checkNames(state: RunState, given: readonly GivenOutput[]): void {
     }),
     ...outputs.flatMap(({ name, optional }) => {
       if (optional || given.some((output) => output.name === name)) return [];
-      return finding('invalid-output', `Stage ${id} needs its output "${name}".`, undefined, `Pass --output ${name}=FILE.`);
+      return finding(
+        'invalid-output',
+        `Stage ${id} needs its output "${name}".`,
+        undefined,
+        `Pass --output ${name}=FILE.`,
+      );
     }),
   ]);
 }

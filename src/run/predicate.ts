@@ -53,7 +53,8 @@ function factProblem(predicate: Predicate, value: unknown, facts: JsonMap): stri
   if (strangers.length > 0) return `found ${listOf(strangers.map(shown))}`;
   if (words && !words.some((word) => mentions(textOf(value), word))) return 'it is not mentioned';
   const own = new Set(toList(value).map(folded));
-  const missing = covers === undefined ? [] : toList(factAt(facts, selectionOf(covers))).filter((id) => !own.has(folded(id)));
+  const missing =
+    covers === undefined ? [] : toList(factAt(facts, selectionOf(covers))).filter((id) => !own.has(folded(id)));
   if (missing.length > 0) return `missing ${listOf(missing)}`;
   const gap = numbered === undefined ? -1 : values.findIndex((id, index) => !isOneOf(id, `${numbered}${index + 1}`));
   if (gap >= 0) return `found ${shown(values[gap])} in place of ${numbered}${gap + 1}`;

@@ -10,7 +10,8 @@ export const isClosed = ({ state }: RunRecord): boolean => state === 'resolved' 
 export const recordsOf = (state: RunState, type: RunRecord['type']): RunRecord[] =>
   [...state.records.values()].filter((record) => record.type === type);
 
-export const recordNamed = (state: Pick<RunState, 'records'>, id: string): RunRecord | undefined => state.records.get(id.toUpperCase());
+export const recordNamed = (state: Pick<RunState, 'records'>, id: string): RunRecord | undefined =>
+  state.records.get(id.toUpperCase());
 
 /** The record that a new one repeats: a finding of the same id or the same file and title, or the same question. */
 export function repeatedRecord(state: RunState, { id, type, text, path }: NewRecord): RunRecord | undefined {

@@ -3,7 +3,16 @@ import { isMap, unique } from '../standard/json.js';
 import type { FlowCheckpoint, StageOutcome } from '../standard/kinds/flow.js';
 import { addCheckpoint, raise, voidApprovals, withdrawPending } from './gates.js';
 import { factAt, holds } from './predicate.js';
-import { announce, factsOf, inHand, providerOf, repetitionInHand, rowId, type Destination, type RunState } from './state.js';
+import {
+  announce,
+  factsOf,
+  inHand,
+  providerOf,
+  repetitionInHand,
+  rowId,
+  type Destination,
+  type RunState,
+} from './state.js';
 
 export const destinationOf = (state: RunState, outcome: StageOutcome | undefined): Destination =>
   outcome?.end ?? (outcome?.next === undefined ? state.at + 1 : state.positions.get(outcome.next)!);

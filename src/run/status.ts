@@ -39,7 +39,11 @@ export function checkpointNow({ disk, state }: Ledger, checkpoint: RunCheckpoint
   return stale.length > 0 ? { ...checkpoint, stale } : checkpoint;
 }
 
-const DECISION_CONDITIONS = { Approved: 'CheckpointApproved', Rejected: 'CheckpointRejected', Expired: 'CheckpointExpired' };
+const DECISION_CONDITIONS = {
+  Approved: 'CheckpointApproved',
+  Rejected: 'CheckpointRejected',
+  Expired: 'CheckpointExpired',
+};
 
 function conditionsOf(state: RunState): Condition[] {
   const { locked, ended, checkpoints, effects, artifacts } = state;
@@ -94,7 +98,10 @@ export function runObject(ledger: Ledger): Run {
 }
 
 /** A Run's Checkpoint as an object of the standard. */
-export function checkpointObject(state: RunState, { id, reason, stage, actions, hashes, phase }: RunCheckpoint): Checkpoint {
+export function checkpointObject(
+  state: RunState,
+  { id, reason, stage, actions, hashes, phase }: RunCheckpoint,
+): Checkpoint {
   const artifacts = state.artifacts.filter(({ path }) => Object.hasOwn(hashes, path));
   return {
     apiVersion: API_VERSION,

@@ -68,9 +68,16 @@ function factsWith(ledger: Ledger, given: readonly GivenOutput[], { outputs }: R
 
 function chooseOutcome({ id, outcomes = [] }: Stage, claimed: string | undefined, facts: JsonMap): string | undefined {
   const open = outcomes.filter(({ when }) => !when);
-  const hint = open.length > 0 ? `Pass --outcome ${listOf(open.map(({ name }) => name), 'or')}.` : 'Leave out --outcome.';
+  const hint =
+    open.length > 0
+      ? `Pass --outcome ${listOf(
+          open.map(({ name }) => name),
+          'or',
+        )}.`
+      : 'Leave out --outcome.';
   const named = claimed === undefined ? undefined : outcomes.find(({ name }) => folded(name) === folded(claimed));
-  if (claimed !== undefined && !named) refuse('invalid-outcome', `Stage ${id} has no outcome "${claimed}".`, undefined, hint);
+  if (claimed !== undefined && !named)
+    refuse('invalid-outcome', `Stage ${id} has no outcome "${claimed}".`, undefined, hint);
   const derived = outcomes.find(({ when }) => when && holds(when, { ...facts, outcome: named?.name }));
   if (derived) return derived.name;
   if (named?.when)

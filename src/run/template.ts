@@ -28,7 +28,9 @@ function checkRows(rows: Table['rows'], title: string, report: Report): void {
 
 function rowsIn(section: Section, { columns }: Table, report: Report): StringMap[] {
   const fitting = section.tables.filter((table) => columns.every((column) => table.columns.includes(column)));
-  const rows = fitting.flatMap((table) => table.rows).filter(({ cells }) => !NOTHING.test(Object.values(cells).join('')));
+  const rows = fitting
+    .flatMap((table) => table.rows)
+    .filter(({ cells }) => !NOTHING.test(Object.values(cells).join('')));
   // Items written as prose would otherwise count as none.
   if (rows.length === 0 && (fitting.length < section.tables.length || !NOTHING.test(section.prose.join('')))) {
     const message = `"${section.title}" needs its items as rows of a table with the columns ${listOf(columns)}.`;
@@ -59,7 +61,8 @@ function checkSections(template: Document, document: Document, facts: JsonMap, r
 
 /** Holds Markdown against its template. Its facts are the template's front matter keys and the rows of its tables. */
 export function readAgainst(templateText: string, file: string, text: string, problems: Diagnostic[]): JsonMap {
-  const report: Report = (message, line, hint) => problems.push(finding('template-unmet', message, { file, line }, hint));
+  const report: Report = (message, line, hint) =>
+    problems.push(finding('template-unmet', message, { file, line }, hint));
   const [template, document] = [readDocument('template', templateText), readDocument(file, text)];
   const facts: JsonMap = {};
   for (const key of Object.keys(template.fields)) {

@@ -12,7 +12,8 @@ export function namedArtifacts(folder: string, { events }: History): Map<string,
 }
 
 export function alteredArtifacts(disk: Disk, folder: string, named: ReadonlyMap<string, string>): Diagnostic[] {
-  const altered = (file: string, problem: string): Diagnostic => finding('run-altered', `${file} ${problem}.`, { file });
+  const altered = (file: string, problem: string): Diagnostic =>
+    finding('run-altered', `${file} ${problem}.`, { file });
   const strays = disk.walk(`${folder}/artifacts`).filter((file) => !named.has(file) && !baseName(file).startsWith('.'));
   return [
     ...[...named].flatMap(([file, hash]) => {
@@ -26,5 +27,7 @@ export function alteredArtifacts(disk: Disk, folder: string, named: ReadonlyMap<
 export function alteredEnding({ disk, state }: Ledger): Diagnostic[] {
   const file = `${state.folder}/${ENDED_FILE}`;
   if (disk.isFile(file) === !!state.ended) return [];
-  return [finding('run-altered', state.ended ? `${file} is missing.` : `The event that ended the Run is missing.`, { file })];
+  return [
+    finding('run-altered', state.ended ? `${file} is missing.` : `The event that ended the Run is missing.`, { file }),
+  ];
 }

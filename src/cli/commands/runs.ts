@@ -5,4 +5,10 @@ import { checkpointCommands } from './runs/checkpoints.js';
 import { ledgerCommands } from './runs/ledger.js';
 import { workCommands } from './runs/work.js';
 
-export const runsCommands: Command[] = [addCommand, ...workCommands, applyCommand, ...ledgerCommands, ...checkpointCommands];
+export const runsCommands: Command[] = [
+  addCommand,
+  ...workCommands,
+  applyCommand,
+  ...ledgerCommands,
+  ...checkpointCommands,
+];

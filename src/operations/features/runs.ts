@@ -13,7 +13,8 @@ import { nameOf, type Entry, type Workspace } from '../../workspace/workspace.js
 import type { Feature } from '../feature.js';
 
 function keptRunView({ disk }: Workspace, entry: Entry<'Run'>): View {
-  if (entry.base !== WORKSPACE || runFolder(disk, nameOf(entry)) !== parentOf(entry.file)) return { data: {}, text: '' };
+  if (entry.base !== WORKSPACE || runFolder(disk, nameOf(entry)) !== parentOf(entry.file))
+    return { data: {}, text: '' };
   const ledger = openLedger(disk, nameOf(entry));
   const [run, timeline] = [runObject(ledger), timelineOf(ledger.events)];
   const rows = timeline.map(({ time, text }) => [time, text]);

@@ -56,7 +56,9 @@ export function decideCheckpoint(options: DecideOptions): Outcome<Run> {
     const { cwd, record, keep, to } = options;
     const verdict = { ...verdictOf(options.action, options), to };
     if (keep !== undefined) {
-      return exclusively(requireRoot(cwd), (disk) => save(keepHistory(disk, requireRunFolder(disk, options.run), verdict, keep)));
+      return exclusively(requireRoot(cwd), (disk) =>
+        save(keepHistory(disk, requireRunFolder(disk, options.run), verdict, keep)),
+      );
     }
     if (record !== undefined) return changeRun(options, (ledger) => mark(ledger, verdict, { ...options, record }));
     if (options.state ?? options.evidence) refuse('usage', '--state and --evidence need --record ID.');
@@ -100,7 +102,10 @@ export function previewProposal(options: ApplyOptions = {}): Outcome<ProposalPre
     }));
     return {
       result: { run: ledger.state.name, checkpoint: checkpoint.id, ...proposal, fragments },
-      diagnostics: overBudget(ledger.disk, proposal, budget).map((found): Diagnostic => ({ ...found, severity: 'warning' })),
+      diagnostics: overBudget(ledger.disk, proposal, budget).map((found): Diagnostic => ({
+        ...found,
+        severity: 'warning',
+      })),
     };
   });
 }

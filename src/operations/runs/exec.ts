@@ -64,7 +64,13 @@ export function execInRun(options: ExecOptions): Promise<Outcome<ExecResult>> {
     refuseOnErrors(changeRun(target, (ledger) => admit(ledger, options, command)).diagnostics!);
     const log = `${LOCAL}/evidence/${state.name}/${Date.now()}-${process.pid}.log`;
     const before = projectHash(disk);
-    const launch = { argv, root: disk.root, cwd: realPath(cwd ?? '.'), log: disk.absolute(disk.resolve(log)), onOutput };
+    const launch = {
+      argv,
+      root: disk.root,
+      cwd: realPath(cwd ?? '.'),
+      log: disk.absolute(disk.resolve(log)),
+      onOutput,
+    };
     const ran = await execute(launch);
     const place = { stage: inHand(state).stage.id, step: state.step };
     const evidence = compact({ command, label, findings, ...place, projectHash: before, ...ran });

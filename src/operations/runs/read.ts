@@ -47,7 +47,11 @@ export const runTimeline = (options: RunOptions = {}): Outcome<TimelineEntry[]> 
   operation(options, () => ({ result: timelineOf(readLedger(options).events) }));
 
 /** Reads each Run in turn. One that cannot be read gives a warning, and does not hide the others. */
-function eachRun<T>(disk: Disk, parent: string, view: (ledger: Ledger) => T[]): { result: T[]; diagnostics: Diagnostic[] } {
+function eachRun<T>(
+  disk: Disk,
+  parent: string,
+  view: (ledger: Ledger) => T[],
+): { result: T[]; diagnostics: Diagnostic[] } {
   const found: Diagnostic[] = [];
   const result = runNames(disk, parent).flatMap((name) => collecting(found, () => view(openLedger(disk, name))) ?? []);
   return { result, diagnostics: found.map((each) => ({ ...each, severity: 'warning' })) };

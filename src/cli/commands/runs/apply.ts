@@ -1,15 +1,34 @@
 import { listOf } from '../../../diagnostics/wording.js';
 import { paragraphs, section } from '../../../explain/view.js';
 import { toList } from '../../../formats/lists.js';
-import { applyProposal, previewProposal, type ApplyOptions, type Outcome, type ProposalPreview, type Run } from '../../../index.js';
+import {
+  applyProposal,
+  previewProposal,
+  type ApplyOptions,
+  type Outcome,
+  type ProposalPreview,
+  type Run,
+} from '../../../index.js';
 import { library } from '../../../libraries/library.js';
 import { defineCommand, type Command } from '../../command.js';
 import { isTerminal, paintDiff, painter, printable, STDOUT, write } from '../../terminal.js';
 import { BY, CHECKPOINT_ID, NOTE, via, whatNext, wholeNumber } from './shared.js';
 
-function previewText({ summary, explanation = '', dependencies = [], checks = [], fragments }: ProposalPreview): string {
+function previewText({
+  summary,
+  explanation = '',
+  dependencies = [],
+  checks = [],
+  fragments,
+}: ProposalPreview): string {
   const paint = painter(STDOUT);
-  const listed = (title: string, items: string[]): string => printable(section(title, items.map((item) => [item])));
+  const listed = (title: string, items: string[]): string =>
+    printable(
+      section(
+        title,
+        items.map((item) => [item]),
+      ),
+    );
   return paragraphs(
     paint('bold', printable(summary)),
     printable(explanation),
@@ -36,13 +55,17 @@ async function applyByHand(options: ApplyOptions): Promise<Outcome<Run | Proposa
   write(STDOUT, previewText(shown.result));
   const ticked = await multiselect({
     message: 'Which fragments are to be written? Space ticks, Enter applies.',
-    options: fragments.map(({ number, path, reason }) => ({ value: number, label: printable(`${number}. ${path}: ${reason}`) })),
+    options: fragments.map(({ number, path, reason }) => ({
+      value: number,
+      label: printable(`${number}. ${path}: ${reason}`),
+    })),
     initialValues: fragments.flatMap(({ number, selected }) => (selected ? number : [])),
     required: false,
   });
   const select = isCancel(ticked) ? [] : ticked;
   const isToConfirm = select.length > 0 && dependencies.length > 0 && !options.confirmDependencies;
-  const confirmed = !isToConfirm || (await confirm({ message: 'Does that meet the dependencies?', initialValue: false }));
+  const confirmed =
+    !isToConfirm || (await confirm({ message: 'Does that meet the dependencies?', initialValue: false }));
   return applyProposal({ ...options, run, id: checkpoint, select, confirmDependencies: confirmed === true });
 }
 
@@ -58,13 +81,20 @@ export const applyCommand: Command = defineCommand({
     note: NOTE,
     id: CHECKPOINT_ID,
   },
-  run({ args, options: { select: typed, preview, by, note, id, ...flags }, cwd, json }): Promise<Outcome<Run | ProposalPreview>> | Outcome<Run | ProposalPreview> {
+  run({
+    args,
+    options: { select: typed, preview, by, note, id, ...flags },
+    cwd,
+    json,
+  }): Promise<Outcome<Run | ProposalPreview>> | Outcome<Run | ProposalPreview> {
     const words = typed && toList(typed);
     const select = words?.join() === 'all' ? 'all' : words?.map((word) => wholeNumber('select', word));
     const confirmDependencies = flags['confirm-dependencies'];
     const options: ApplyOptions = { cwd, run: args[0], select, by, note, id, confirmDependencies, via: via() };
     if (preview) return previewProposal(options);
-    return !select && !json && options.via === 'terminal' && isTerminal(STDOUT) ? applyByHand(options) : applyProposal(options);
+    return !select && !json && options.via === 'terminal' && isTerminal(STDOUT)
+      ? applyByHand(options)
+      : applyProposal(options);
   },
   text: (result) => ('fragments' in result ? previewText(result) : appliedText(result)),
 });

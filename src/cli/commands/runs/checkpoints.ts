@@ -15,7 +15,8 @@ const deciding = (verb: string, action: DecideOptions['action'], summary: string
       const { record: id } = options as Pick<DecideOptions, 'record'>;
       const marked = status?.records?.find((record) => record.id === id?.toUpperCase());
       const settled = status?.checkpoints?.findLast(({ decision }) => decision);
-      const hasMoved = !!settled && !['request', 'effect', 'policy'].includes(settled.cause) && Object.keys(settled.hashes).length > 0;
+      const hasMoved =
+        !!settled && !['request', 'effect', 'policy'].includes(settled.cause) && Object.keys(settled.hashes).length > 0;
       return marked ? printable(`${marked.id} is ${marked.state}.\n`) : whatNext({ ...run, status }, hasMoved);
     },
   });

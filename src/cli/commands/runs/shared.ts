@@ -20,7 +20,8 @@ export function namedValues(option: string, words: readonly string[] = []): Stri
   for (const word of words) {
     const [, name, value] = /^([^=]+)=(.+)$/s.exec(word) ?? [];
     if (!name || !value) refuse('usage', `--${option} takes NAME=VALUE, not "${word}".`);
-    if ((values.get(name) ?? value) !== value) refuse('usage', `--${option} gives "${name}" twice.`, undefined, 'Keep one.');
+    if ((values.get(name) ?? value) !== value)
+      refuse('usage', `--${option} gives "${name}" twice.`, undefined, 'Keep one.');
     values.set(name, value);
   }
   return Object.fromEntries(values);
@@ -33,7 +34,8 @@ function nextStep({ metadata: { name }, status = {} }: Run, isNewStage: boolean)
   const { phase, currentStage, handoff, checkpoints = [] } = status;
   const pending = checkpoints.filter((checkpoint) => checkpoint.phase === 'Pending');
   const waiting = pending.find(({ cause }) => cause === 'altered') ?? pending[0];
-  const more = pending.length > 1 ? `\n\n${pending.length - 1} more will follow: \`huoban checkpoint list ${name}\`.` : '';
+  const more =
+    pending.length > 1 ? `\n\n${pending.length - 1} more will follow: \`huoban checkpoint list ${name}\`.` : '';
   if (waiting) return decisionRequest(name, { ...waiting, options: optionsAt(name, waiting) }) + more;
   if (phase !== 'Running') return `Run ${name} has ended as ${phase}. \`huoban run archive ${name}\` puts it away.`;
   if (!handoff || !isNewStage) return `Run ${name} is at stage ${currentStage}. Next: huoban run next ${name}`;

@@ -11,7 +11,8 @@ function recorded(run: Run, type: string, text: string, isCheck = false): string
 
 function echo(): (chunk: Uint8Array, stream: 'stdout' | 'stderr') => void {
   const decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
-  return (chunk, stream) => write(stream === 'stdout' ? STDOUT : STDERR, decoders[stream].decode(chunk, { stream: true }));
+  return (chunk, stream) =>
+    write(stream === 'stdout' ? STDOUT : STDERR, decoders[stream].decode(chunk, { stream: true }));
 }
 
 export const workCommands: Command[] = [
@@ -68,7 +69,7 @@ export const workCommands: Command[] = [
     summary: 'Record a decision, question, finding, advice, request, effect, fingerprint or handler',
     options: {
       by: { value: 'NAME', summary: 'Who it comes from' },
-      id: { value: 'ID', summary: "finding: its own id" },
+      id: { value: 'ID', summary: 'finding: its own id' },
       path: { value: 'FILE', summary: 'finding: the file that it is about' },
       line: { value: 'N', summary: 'finding: the line' },
       note: { value: 'TEXT', summary: 'finding, handler: more about it' },
