@@ -44,9 +44,9 @@ export function planView(plan: Plan): View {
     ...plan.stages.map((_stage, index) => stageText(plan, index)),
     section(
       'Checkpoints',
-      checkpoints.map(({ position, stage, event, required, source, reason }) => [
+      checkpoints.map(({ position, stage, event, required, conditional, source, reason }) => [
         `${position} ${stage ?? `the ${event} handler`}`,
-        required ? 'required' : 'optional',
+        required ? (conditional ? 'conditional' : 'required') : 'optional',
         source,
         reason,
       ]),

@@ -5,6 +5,7 @@ import { foldCase, joinPath, WORKSPACE } from '../files/paths.js';
 import { normalizeText } from '../files/text.js';
 import { formatYaml } from '../formats/yaml.js';
 import { planRun } from '../plan/plan.js';
+import { dryRunName } from '../plan/run-object.js';
 import { effectivePolicy, policiesInForce } from '../policy/effective.js';
 import { portableReport } from '../preflight/preflight.js';
 import { effectiveProfile } from '../profile/effective.js';
@@ -14,14 +15,16 @@ import { nameOf, type Workspace } from '../workspace/workspace.js';
 
 const FLOW_FILE = /^flows\/(.+)\.(?:run\.yaml|preflight\.json)$/;
 
-/** Evidence is not in the lock, so each file says what it is. It names itself, so that a renamed copy is the user's. */
-const markOf = (name: string): string =>
-  name.endsWith('.json')
-    ? `"run": "${FLOW_FILE.exec(name)![1]!.slice(0, 245)}-dry-run"\n  },\n  "mode": "portable"`
-    : `# ${name} is evidence: huoban compile --evidence replaces it.\n`;
+const headerOf = (name: string): string => `# ${name} is evidence: huoban compile --evidence replaces it.\n`;
+
+/** Evidence is not in the lock, so it is known by its text. That names the file, so a renamed copy is the user's. */
+function isEvidence(name: string, text = ''): boolean {
+  const marks = name.endsWith('.json') ? ['"portable"', `"${dryRunName(FLOW_FILE.exec(name)![1]!)}"`] : [headerOf(name)];
+  return marks.every((mark) => text.includes(mark));
+}
 
 function evidenceFiles(workspace: Workspace): [name: string, text: string][] {
-  const marked = (name: string, value: unknown): [string, string] => [name, markOf(name) + formatYaml(value)];
+  const marked = (name: string, value: unknown): [string, string] => [name, headerOf(name) + formatYaml(value)];
   const flows = workspace.all('Flow').filter(({ origin }) => origin === 'project');
   return [
     marked('effective-profile.yaml', effectiveProfile(profilesInForce(workspace)).object),
@@ -45,13 +48,13 @@ function outputFor(disk: Disk, folder: string, name: string, text: string): Outp
   if (!disk.type(path)) return { path, state: 'create', changes };
   const present = textAt(disk, path);
   if (present === text) return { path, state: 'current', changes: [] };
-  return { path, state: present?.includes(markOf(name)) ? 'update' : 'occupied', changes };
+  return { path, state: isEvidence(name, present) ? 'update' : 'occupied', changes };
 }
 
 function leftovers(disk: Disk, folder: string, wanted: ReadonlySet<string>): Output[] {
   return disk.walk(joinPath(folder, 'flows')).flatMap((file): Output[] => {
     const name = folder ? file.slice(folder.length + 1) : file;
-    if (wanted.has(name) || !FLOW_FILE.test(name) || !textAt(disk, file)?.includes(markOf(name))) return [];
+    if (wanted.has(name) || !FLOW_FILE.test(name) || !isEvidence(name, textAt(disk, file))) return [];
     return [{ path: disk.place(file), state: 'remove', changes: [removing(disk.place(file))] }];
   });
 }

@@ -1,4 +1,4 @@
-import type { FlowCheckpoint } from '../standard/kinds/flow.js';
+import type { FlowCheckpoint, Stage } from '../standard/kinds/flow.js';
 import type { PlannedCheckpoint } from '../standard/kinds/run-plan.js';
 import { idOf } from '../workspace/workspace.js';
 import { describeGround, type Judged } from './judge.js';
@@ -21,24 +21,20 @@ export function checkpointsBefore(subject: Subject, role: string, judged: Judged
 }
 
 /** The Flow's stops after a stage or, if it has none there, the one that the provider advises. */
-export function checkpointsAfter(
-  stage: string,
-  written: readonly FlowCheckpoint[],
-  judged: Judged | undefined,
-): PlannedCheckpoint[] {
-  const at = { stage, position: 'after' } as const;
-  if (written.length > 0) {
-    return written.map(({ type = HUMAN, required = true, reason = 'RequiredByFlow' }) => ({
-      ...at,
-      source: 'flow',
+export function checkpointsAfter(stage: Stage, written: readonly FlowCheckpoint[], judged: Judged | undefined): PlannedCheckpoint[] {
+  const stop = { stage: stage.id, position: 'after', source: 'flow', type: HUMAN } as const;
+  const proposals = (stage.outputs ?? []).filter(({ proposal }) => proposal);
+  const ofFlow = [
+    ...proposals.map(({ name }) => ({ ...stop, required: true, reason: `A person selects the changes of "${name}".` })),
+    ...written.map(({ type = HUMAN, required = true, when, reason = 'RequiredByFlow' }) => ({
+      ...stop,
       type,
       required,
+      ...((when ?? stage.when) && { conditional: true }),
       reason,
-    }));
-  }
-  const advice = judged?.parts.map(({ object }) => object.spec.checkpoint).find((one) => one?.recommended);
-  if (!advice) return [];
-  return [
-    { ...at, source: 'provider', type: HUMAN, required: false, reason: advice.reason ?? 'RecommendedByProvider' },
+    })),
   ];
+  const advice = judged?.parts.map(({ object }) => object.spec.checkpoint).find((one) => one?.recommended);
+  if (ofFlow.length > 0 || !advice) return ofFlow;
+  return [{ ...stop, source: 'provider', required: false, reason: advice.reason ?? 'RecommendedByProvider' }];
 }

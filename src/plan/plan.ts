@@ -41,7 +41,7 @@ function planStages(entry: Entry<'Flow'>, flow: Flow, roles: ReadonlyMap<string,
     const bound = roles.get(roleOf(stage))!;
     const checkpoints = [
       ...checkpointsBefore({ stage: stage.id }, bound.role.name, bound.judged),
-      ...checkpointsAfter(stage.id, written.get(stage.id) ?? [], bound.judged),
+      ...checkpointsAfter(stage, written.get(stage.id) ?? [], bound.judged),
     ];
     const diagnostics = bound.judged ? typeFindings(entry, index, byId, bound.judged.provider) : [];
     return { stage, bound, checkpoints, diagnostics };

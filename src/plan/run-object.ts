@@ -12,6 +12,9 @@ import { bindingHash, policyHash } from './snapshot.js';
 
 const DEFAULT_TIMEOUT_SECONDS = 60;
 
+/** It stays within the 253 characters of a name. */
+export const dryRunName = (flow: string): string => `${flow.slice(0, 245)}-dry-run`;
+
 function plannedRole({ role, choice, judged }: BoundRole): PlannedRole {
   if (!judged) return { role: role.name, candidates: choice.candidates.slice(0, MOST_CANDIDATES).map(idOf) };
   return {
@@ -90,7 +93,7 @@ export function toRun(workspace: Workspace, request: PlanRequest, resolved: Reso
   return {
     apiVersion: API_VERSION,
     kind: 'Run',
-    metadata: { name: request.name ?? `${resolved.flow.metadata.name.slice(0, 245)}-dry-run` },
+    metadata: { name: request.name ?? dryRunName(resolved.flow.metadata.name) },
     spec: toSpec(workspace, request, resolved),
     status: { phase: 'Planned', observedGeneration: 1, conditions, plan },
   };

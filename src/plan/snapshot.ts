@@ -21,6 +21,9 @@ export function policyHash(policy: EffectivePolicy, providers: readonly Judged[]
   return own.length > 0 ? hashValue({ effective: policy.hash, providers: Object.fromEntries(own) }) : policy.hash;
 }
 
+/** The condition that says whether a stored Run's snapshot still holds. */
+export const SNAPSHOT_CURRENT = 'SnapshotCurrent';
+
 const INPUTS: Readonly<Record<keyof Snapshot, string>> = {
   flowSpecHash: 'The Flow',
   profileSpecHash: 'The effective Profile',

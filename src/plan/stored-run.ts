@@ -7,7 +7,7 @@ import { idOf, locate, nameOf, type Entry, type Workspace } from '../workspace/w
 import { strayBindings } from './bind.js';
 import { planRun, type Plan } from './plan.js';
 import { rolesOf } from './roles.js';
-import { changedSince } from './snapshot.js';
+import { changedSince, SNAPSHOT_CURRENT } from './snapshot.js';
 
 /** Plans a stored Run against today's objects, and says which of its inputs have changed since its snapshot. */
 export function replanRun(workspace: Workspace, stored: Entry<'Run'>, rebound: Bindings = {}): Plan {
@@ -40,7 +40,7 @@ export function replanRun(workspace: Workspace, stored: Entry<'Run'>, rebound: B
   }
   const fields = listOf(changed.map(([field]) => field));
   plan.run.status!.conditions!.push(
-    condition('SnapshotCurrent', !fields, fields ? 'InputsChanged' : 'InputsUnchanged', fields),
+    condition(SNAPSHOT_CURRENT, !fields, fields ? 'InputsChanged' : 'InputsUnchanged', fields),
   );
   return plan;
 }

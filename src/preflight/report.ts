@@ -1,5 +1,6 @@
 import { finding, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { listOf } from '../diagnostics/wording.js';
+import { SNAPSHOT_CURRENT } from '../plan/snapshot.js';
 import { API_VERSION, condition, type Condition } from '../standard/envelope.js';
 import type { PreflightReport } from '../standard/reports/preflight-report.js';
 import { locate } from '../workspace/workspace.js';
@@ -35,12 +36,14 @@ export function toReport(
   answered: readonly Answered[],
 ): PreflightReport {
   const ready = conclusion(subject, answered);
+  // Once its inputs have changed, the report is about today's plan and not about the stored Run.
+  const isOutdated = subject.conditions.some(({ type, status }) => type === SNAPSHOT_CURRENT && status === 'False');
   return {
     apiVersion: API_VERSION,
     snapshotHash: subject.snapshotHash,
     scope: subject.scope,
     mode,
-    authorizesRun: subject.scope.type === 'run' && ready.status === 'True',
+    authorizesRun: subject.scope.type === 'run' && ready.status === 'True' && !isOutdated,
     resolution: needs.map(({ resolved }) => resolved),
     readiness: answered.map(({ need, answer }) => ({ id: need.resolved.id, ...answer })),
     conditions: [...subject.conditions, ready],

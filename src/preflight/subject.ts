@@ -3,7 +3,7 @@ import { didYouMean, listOf } from '../diagnostics/wording.js';
 import { roleConditions, trustConditions } from '../plan/conditions.js';
 import { judge, type PoliciesInForce } from '../plan/judge.js';
 import type { Plan } from '../plan/plan.js';
-import { bindingHash } from '../plan/snapshot.js';
+import { bindingHash, SNAPSHOT_CURRENT } from '../plan/snapshot.js';
 import { effectivePolicy, policiesInForce } from '../policy/effective.js';
 import { effectiveProfile } from '../profile/effective.js';
 import { profilesInForce } from '../profile/order.js';
@@ -32,16 +32,18 @@ export function runSubject(workspace: Workspace, plan: Plan, stageId?: string): 
     const hint = didYouMean(stageId, ids) ?? `The stages are ${listOf(ids)}.`;
     refuse('usage', `Flow/${plan.flow.metadata.name} has no stage "${stageId}".`, undefined, hint);
   }
+  const strayBindings = plan.diagnostics.filter(({ code }) => code === 'unknown-role');
+  const currency = plan.run.status!.conditions!.filter(({ type }) => type === SNAPSHOT_CURRENT);
   const roles = stage ? [stage.bound] : plan.roles;
   const diagnostics = stage
-    ? [...plan.profile.diagnostics, ...stage.bound.diagnostics, ...stage.diagnostics]
+    ? [...plan.profile.diagnostics, ...strayBindings, ...stage.bound.diagnostics, ...stage.diagnostics]
     : plan.diagnostics;
   const run = plan.run.metadata.name;
   return {
     scope: stage ? { type: 'stage', run, stage: stageId } : { type: 'run', run },
     snapshotHash: hashValue(plan.run.spec),
     requesters: unique([...plan.profiles, ...roles.flatMap(({ judged }) => judged?.parts ?? [])]),
-    conditions: roleConditions(workspace, roles),
+    conditions: [...roleConditions(workspace, roles), ...currency],
     errors: diagnostics.filter(isError),
     policies: plan.policies,
     policy: plan.policy,

@@ -123,6 +123,15 @@ describe('a report', () => {
     expect(team.json('preflight', 'main', '--stage', 'z').status).toBe(2);
   });
 
+  it('does not authorise a stored Run whose inputs have changed', async () => {
+    const team = needing();
+    team.write({ 'run.yaml': team.run(['print', '--dry-run', 'main']).stdout });
+    const authorizes = async () => (await check(team, { target: 'run.yaml' })).result!.authorizesRun;
+    expect(await authorizes()).toBe(true);
+    team.write({ '.huoban/profiles/new.md': 'Be brief.\n' });
+    expect(await authorizes()).toBe(false);
+  });
+
   it('replaces neither Policy nor Trust', async () => {
     const team = withObjects([flow(), skill('one', { adapterRef: 's' }), server('s', { command: 'node' })]);
     const ready = await check(team);

@@ -54,6 +54,8 @@ export interface PlannedCheckpoint {
   type: string;
   /** Whether work must stop. A provider only advises. */
   required: boolean;
+  /** It arises only if a condition of the Flow holds. */
+  conditional?: boolean;
   /** Why. */
   reason: string;
 }

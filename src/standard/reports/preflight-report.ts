@@ -56,7 +56,7 @@ export interface PreflightReport {
   scope: PreflightScope;
   /** `offline` starts nothing, `live` asks programs and servers, and `portable` does not look at the machine. */
   mode: 'offline' | 'live' | 'portable';
-  /** True only if the report covers a whole Run and finds it ready. Policy, Trust and Checkpoints still apply. */
+  /** True only if the report covers a whole Run, unchanged since its snapshot, and finds it ready. Policy, Trust and Checkpoints still apply. */
   authorizesRun: boolean;
   /** Which Requirements apply. */
   resolution: ResolvedRequirement[];
