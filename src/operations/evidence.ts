@@ -19,7 +19,9 @@ const headerOf = (name: string): string => `# ${name} is evidence: huoban compil
 
 /** Evidence is not in the lock, so it is known by its text. That names the file, so a renamed copy is the user's. */
 function isEvidence(name: string, text = ''): boolean {
-  const marks = name.endsWith('.json') ? ['"portable"', `"${dryRunName(FLOW_FILE.exec(name)![1]!)}"`] : [headerOf(name)];
+  const marks = name.endsWith('.json')
+    ? ['"portable"', `"${dryRunName(FLOW_FILE.exec(name)![1]!)}"`]
+    : [headerOf(name)];
   return marks.every((mark) => text.includes(mark));
 }
 

@@ -21,7 +21,11 @@ export function checkpointsBefore(subject: Subject, role: string, judged: Judged
 }
 
 /** The Flow's stops after a stage or, if it has none there, the one that the provider advises. */
-export function checkpointsAfter(stage: Stage, written: readonly FlowCheckpoint[], judged: Judged | undefined): PlannedCheckpoint[] {
+export function checkpointsAfter(
+  stage: Stage,
+  written: readonly FlowCheckpoint[],
+  judged: Judged | undefined,
+): PlannedCheckpoint[] {
   const stop = { stage: stage.id, position: 'after', source: 'flow', type: HUMAN } as const;
   const proposals = (stage.outputs ?? []).filter(({ proposal }) => proposal);
   const ofFlow = [

@@ -7,24 +7,23 @@ import { groupBy, type StringMap } from '../standard/json.js';
 import type { TrustLevel } from '../standard/kinds/trust.js';
 import { SKILL_FOLDER } from '../standard/limits.js';
 import { expand } from '../standard/shorthand.js';
-import { adapterFile, findSourceFile } from './adapter-sources.js';
+import { adapterFile, findSourceFile, isSkillFile } from './adapter-sources.js';
 import { isDataFile } from './discover.js';
+import { isSkillPart } from './skill-parts.js';
 import { idOf, isEntryOf, type Entry, type Workspace } from './workspace.js';
 
 /** The hash of a file, the same under any line endings. */
 export const hashContent = (bytes: Buffer): string =>
   hashBytes(isText(bytes) ? normalizeText(bytes.toString()) : bytes);
 
-// File managers and interpreters leave these on one machine and not on another.
-const LITTER = /(?:^|\/)(?:\.DS_Store|Thumbs\.db|__pycache__)$/;
 const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|php|pl|sh|bash|ps1|cmd|bat|jar)$/i;
 
 function skillFiles(disk: Disk, folder: string, seen = new Set<string>()): string[] {
   if (seen.has(disk.resolve(folder))) return [];
   seen.add(disk.resolve(folder));
   return disk
-    .walk(folder, (child) => !LITTER.test(child))
-    .filter((file) => !LITTER.test(file))
+    .walk(folder, isSkillPart)
+    .filter(isSkillPart)
     .flatMap((file) => (disk.type(file) === 'link' && disk.isFolder(file) ? skillFiles(disk, file, seen) : file));
 }
 
@@ -47,7 +46,7 @@ function pointedFiles(workspace: Workspace, entry: Entry<'Adapter'>): [key: stri
   const file = adapterFile(workspace.disk, entry);
   if (file === undefined) return [];
   const folder = parentOf(file);
-  if (!folder || baseName(file).toUpperCase() !== 'SKILL.MD') return [[baseName(file), file]];
+  if (!folder || !isSkillFile(file)) return [[baseName(file), file]];
   // An object kept beside the skill, such as its own Trust record, has a hash of its own.
   const objects = objectFiles(workspace);
   return skillFiles(workspace.disk, folder)

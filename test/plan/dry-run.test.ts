@@ -176,9 +176,18 @@ describe('print', () => {
   });
 
   it("lists a Flow's conditional stops, its proposals and a provider's advice", () => {
-    const stages = [{ id: 'a', uses: 'one' }, { id: 'b', uses: 'one', outputs: [{ name: 'edits', proposal: {} }] }, { id: 'c', uses: 'one' }];
-    const more = { parameters: [{ name: 'risky', type: 'boolean' }], checkpoints: [{ after: 'a', when: { of: 'user.risky', is: true } }] };
-    expect(checkpointsOf(plan(withObjects([flow(stages, more), skill('one', { checkpoint: { recommended: true } })])))).toMatchObject([
+    const stages = [
+      { id: 'a', uses: 'one' },
+      { id: 'b', uses: 'one', outputs: [{ name: 'edits', proposal: {} }] },
+      { id: 'c', uses: 'one' },
+    ];
+    const more = {
+      parameters: [{ name: 'risky', type: 'boolean' }],
+      checkpoints: [{ after: 'a', when: { of: 'user.risky', is: true } }],
+    };
+    expect(
+      checkpointsOf(plan(withObjects([flow(stages, more), skill('one', { checkpoint: { recommended: true } })]))),
+    ).toMatchObject([
       { stage: 'a', source: 'flow', required: true, conditional: true },
       { stage: 'b', source: 'flow', required: true },
       { stage: 'c', source: 'provider', required: false },

@@ -31,7 +31,7 @@ describe('evidence', () => {
     const other = example(undefined, path.join(scratch(), '目录 with spaces')).write(extra);
     for (const [file, text] of Object.entries(other.snapshot()))
       other.write({ [file]: `\uFEFF${text.replaceAll('\n', '\r\n')}` });
-    other.write({ '.huoban/local/mine.md': 'Call me Captain.\n', '.huoban/skills/question-the-idea/.DS_Store': 'x' });
+    other.write({ '.huoban/local/mine.md': 'Call me Captain.\n', '.huoban/skills/question-the-idea/.env': 'x' });
     expect(plain.run(['compile', '--evidence', 'proof'], { env: { LC_ALL: 'C', TZ: 'UTC' } }).status).toBe(0);
     const env = { LC_ALL: 'tr_TR.UTF-8', TZ: 'Asia/Kathmandu', PATH: '' };
     expect(other.run(['compile', '--evidence', '../proof'], { env, cwd: '.huoban' }).status).toBe(0);
