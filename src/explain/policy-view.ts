@@ -1,4 +1,5 @@
 import type { EnforcementTable } from '../compile/permissions/table.js';
+import { LAUNCHERS } from '../hosts/permissions/launchers.js';
 import { paragraphs, section, type View } from './view.js';
 
 /** A Policy's rules, and how each host holds each. */
@@ -15,6 +16,8 @@ export function policyView(enforcement: EnforcementTable, isInForce: boolean): V
       return status === 'lost' || status === 'guarded' || leaks ? [[`${index + 1}`, status, `${id} ${why}`]] : [];
     }),
   );
+  const guarded = hosts.filter((id) => rows.some((row) => row.hosts[id]!.usesGuard));
+  const caveats = guarded.flatMap((id) => (LAUNCHERS[id]?.caveat ? `${id} ${LAUNCHERS[id].caveat}.` : []));
   const text = paragraphs(
     isInForce
       ? ''
@@ -22,9 +25,8 @@ export function policyView(enforcement: EnforcementTable, isInForce: boolean): V
     section('Rules', rules),
     section('On each host', rows.length > 0 && hosts.length > 0 ? [['', ...hosts], ...cells] : []),
     section('Why', notes),
-    cells.flat().includes('guarded')
-      ? 'A guarded rule holds only where huoban is installed. The guard stops mistakes; it is no sandbox.'
-      : '',
+    caveats.join('\n'),
+    guarded.length > 0 ? 'The guard runs only where huoban is installed. It stops mistakes, and is no sandbox.' : '',
   );
   return { data: { inForce: isInForce, enforcement }, text };
 }

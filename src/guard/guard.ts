@@ -60,9 +60,10 @@ function askOrBlock(state: GuardState, host: HostId, verdict: Verdict<GuardRule>
   const isScript = !!(hit.step.command ?? hit.step.isRedirection);
   if (LAUNCHERS[host]!.asksAbout.includes(isScript ? 'command' : 'write')) return answerFor(host, 'ask', describe(hit));
   if (hostWillAsk(state, host, verdict, setting)) return answerFor(host, 'none');
-  const plainly = isScript
-    ? 'Run it as one plain command, with no wrapper, variable or redirection, so that the host can ask. If that is blocked too, ask'
-    : 'Ask';
+  const plainly =
+    isScript && !hit.step.path && !hit.step.domain
+      ? 'Run it as one plain command, with no wrapper, variable or redirection, so that the host can ask. If that is blocked too, ask'
+      : 'Ask';
   return answerFor(
     host,
     'deny',

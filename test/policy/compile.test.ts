@@ -74,6 +74,19 @@ describe('a translation never grants more', () => {
     expect(readJson(repository, '.gemini/settings.json').policyPaths[0]).toBe('.gemini/policies/huoban.toml');
   });
 
+  test('a synced Policy restricts at once, and allows only once it is reviewed', () => {
+    const repository = workspace(['claude'], {
+      'shared/policies/org.yaml': object('Policy', 'org', { rules: GIT }),
+      '.huoban/registries/org.yaml': object('Registry', 'org', { sources: [{ type: 'local', path: 'shared' }] }),
+    });
+    expect(repository.run(['registry', 'sync']).status).toBe(0);
+    compile(repository.edit('.huoban/config.yaml', /$/, 'policyRefs: [org]\n'));
+    expect(claudeRules(repository)).toEqual({ deny: ['Bash(git push *)'] });
+    expect(repository.run(['trust', 'Policy/org', '--reviewer', 'maintainer']).status).toBe(0);
+    compile(repository);
+    expect(claudeRules(repository).allow).toEqual(['Bash(git *)']);
+  });
+
   test('no allow covers `run exec`', () => {
     const commands = ['huoban', 'huoban run', 'npx huoban run exec', 'huoban run status', 'npx'];
     const repository = withPolicy(['claude'], [allow({ commands })]);
@@ -99,6 +112,11 @@ describe('the guard is installed', () => {
     compile(alone);
     expect(Object.keys(both.hostFiles())).toEqual(['.claude/settings.json']);
     expect(Object.keys(alone.hostFiles())).toEqual(['.github/hooks/huoban.json']);
+  });
+
+  test('never where the project turns hooks off, which is then a loss', () => {
+    const repository = withPolicy(['claude'], GIT, {}, { '.claude/settings.json': json({ disableAllHooks: true }) });
+    expect(lossesOf(compile(repository))).toEqual(['claude loss-policy-unguarded']);
   });
 
   test('with asks for the deciding commands, in a workspace with a Flow', () => {

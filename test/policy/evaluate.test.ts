@@ -84,6 +84,7 @@ describe('commands', () => {
     'PATH=. npm test',
     'echo $HOSTNAME',
     'command -v rm -rf',
+    'pnpm rm -rf left-pad',
     'huoban run exec -- npm test',
     `git commit -m "$(cat <<'EOF'\nStop git push --force\nEOF\n)"`,
   ])('leaves %j to the host', (command) => expect(on(policy, command)).toBe('none'));

@@ -12,6 +12,8 @@ export interface Enforcement {
   why: string;
   /** The native rule misses other spellings of a call, which then run unasked. */
   leaks?: true;
+  /** The guard holds the rule, or the spellings that the native rule misses. */
+  usesGuard?: true;
 }
 
 function reasonOf(failing: readonly Placed[], all: readonly Placed[]): string {
@@ -38,6 +40,7 @@ export function enforcementOf({ host }: HostPlan, placed: readonly Placed[]): En
     const blocks = failing.some(({ piece }) => piece.effect === 'requireApproval' && !asksAbout.includes(piece.type));
     return {
       status: 'guarded',
+      usesGuard: true,
       why: `${reasonOf(failing, placed)}${blocks ? '; its hook cannot ask, so it blocks' : ''}`,
     };
   }
@@ -47,10 +50,9 @@ export function enforcementOf({ host }: HostPlan, placed: readonly Placed[]): En
       leaks: true,
       why: 'matches only the plain spelling of a call, and has no guard for the others',
     };
-  return {
-    status: 'native',
-    why: `has its own rule${placed[0]?.isGuarded ? ', and the guard catches other spellings' : ''}`,
-  };
+  return placed[0]?.isGuarded
+    ? { status: 'native', usesGuard: true, why: 'has its own rule, and the guard catches other spellings' }
+    : { status: 'native', why: 'has its own rule' };
 }
 
 export const placedByRule = ({ placed }: HostPlan): Map<HostRule, Placed[]> => groupBy(placed, ({ source }) => source);

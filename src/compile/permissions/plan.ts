@@ -1,13 +1,14 @@
 import { formatLocation } from '../../diagnostics/diagnostic.js';
 import { listOf } from '../../diagnostics/wording.js';
 import type { Disk } from '../../files/disk.js';
+import { readSettings } from '../../formats/settings.js';
 import type { Host } from '../../hosts/host.js';
 import type { NativeRule } from '../../hosts/permissions/dialect.js';
 import { DIALECTS } from '../../hosts/permissions/dialects.js';
 import { LAUNCHERS } from '../../hosts/permissions/launchers.js';
 import { appliesTo } from '../../policy/evaluate.js';
 import { programOf } from '../../policy/shell/words.js';
-import { unique } from '../../standard/json.js';
+import { unique, valueAt } from '../../standard/json.js';
 import { adoptedFrom } from './adopted.js';
 import type { Piece } from './expand.js';
 import { nativeRules, type NativeRules, type Owns } from './native.js';
@@ -92,9 +93,10 @@ function askingBeforeExec(context: Context, allows: readonly Placed[]): Placed[]
 /** Withholds each allow that a lost restriction limits, and marks the restrictions that a written allow gets round. */
 function weighAllows(context: Context, allows: readonly Placed[], restrictions: readonly Placed[]): void {
   const unguarded = restrictions.filter(({ isGuarded }) => !isGuarded);
+  // Rules that were adopted from this host together stand to one another as they always did.
+  const newcomers = unguarded.filter(({ source, problem }) => problem ?? !isAtHome(context, source));
   for (const allow of unguarded.length > 0 ? allows.filter(({ natives }) => natives.length > 0) : []) {
-    const isAdopted = isAtHome(context, allow.source);
-    const rivals = unguarded.filter(({ source, problem }) => problem || !isAdopted || !isAtHome(context, source));
+    const rivals = isAtHome(context, allow.source) ? newcomers : unguarded;
     const isLimitedBy = rivals.length > 0 ? limitsOf(allow.piece) : () => false;
     const limits = rivals.filter(({ piece }) => isLimitedBy(piece));
     const lost = unique(
@@ -114,13 +116,20 @@ function weighAllows(context: Context, allows: readonly Placed[], restrictions: 
     if (limit.piece.type !== 'tool' && !isAtHome(context, limit.source)) limit.leaks = true;
 }
 
+function runsHooks(host: Host, disk: Disk): boolean {
+  const launcher = LAUNCHERS[host.id];
+  if (!launcher?.offSwitch) return launcher !== undefined;
+  return valueAt(readSettings(disk, launcher.file)?.value, launcher.offSwitch.key) !== launcher.offSwitch.value;
+}
+
 /** Decides how one host enforces each rule. Compile, `explain`, `policy check` and the guard all start from it. */
-export function planHost(host: Host, set: RuleSet, disk: Disk, owns: Owns): HostPlan {
+function planHost(host: Host, set: RuleSet, disk: Disk, owns: Owns): HostPlan {
   const dialect = DIALECTS[host.id];
+  const guard = set.guardedFor(host.id);
   const context: Context = {
     host,
     native: dialect && nativeRules(host.id, dialect, set.policies, disk, owns),
-    guard: LAUNCHERS[host.id] && set.guardedFor(host.id),
+    guard: guard && runsHooks(host, disk) ? guard : undefined,
   };
   const placed = set.rules.flatMap((source) => (appliesTo(source.rule, host.id) ? placeRule(context, source) : []));
   const allows = placed.filter(({ piece }) => piece.effect === 'allow');

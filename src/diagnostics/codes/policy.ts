@@ -17,7 +17,7 @@ export const policyCodes = {
     severity: 'warning',
     loss: true,
     meaning: 'A deny or an ask holds on a host neither natively nor through the guard hook.',
-    hint: 'Remove `guard: false` if the host has hooks, or limit the rule with `hosts`.',
+    hint: "If the host has hooks, remove `guard: false` and leave the host's hooks on. Otherwise limit the rule with `hosts`.",
   },
   'loss-policy-unguarded': {
     severity: 'warning',

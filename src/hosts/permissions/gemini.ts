@@ -31,8 +31,9 @@ const escaped = (text: string): string => text.replace(/[.+^$()|[\]]/g, '\\$&');
 function pathCondition({ effect, value }: Permission): JsonMap | undefined {
   if (value === '') return {};
   const { anchor, glob } = parsePathPattern(value);
-  if (effect === 'allow' || anchor !== 'anywhere' || /[?[{\\"]/.test(glob)) return undefined;
-  return { argsPattern: `"file_path":"(?:[^"]*[/\\\\])?${escaped(glob).replace(/\*+/g, '[^"/]*')}["/\\\\]` };
+  if (effect === 'allow' || anchor !== 'anywhere' || /[?[{(\\"]/.test(glob)) return undefined;
+  // Gemini drops a rule whose pattern has a repeat inside an optional group, so the folders are an alternative.
+  return { argsPattern: `"file_path":"(?:|[^"]*[/\\\\])${escaped(glob).replace(/\*+/g, '[^"/]*')}["/\\\\]` };
 }
 
 function conditionsOf(permission: Permission): JsonMap[] {

@@ -13,6 +13,10 @@ export interface Launcher {
   blindTo?: readonly Permission['type'][];
   /** The host also runs that host's hook, so a second one would fire twice. */
   sharedWith?: HostId;
+  /** The setting in `file` with which a project turns all hooks off. */
+  offSwitch?: { key: string[]; value: boolean };
+  /** What a person must do before the host runs the hook, going on from the host's name. */
+  caveat?: string;
 }
 
 const LOCAL_PROGRAM = 'node_modules/.bin/huoban';
@@ -33,17 +37,18 @@ const nested = (event: string, command: string): SettingsEntry[] => [
 const OPENCODE_PLUGIN = `// Written by \`huoban compile\`. It asks huoban about each tool call.
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { normalize } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
-const suffix = process.platform === "win32" ? ".cmd" : "";
+const shell = process.platform === "win32";
 
 export const HuobanGuard = async ({ directory }) => ({
   "tool.execute.before": async ({ tool }, { args }) => {
-    const local = \`\${root}${LOCAL_PROGRAM}\${suffix}\`;
-    const program = existsSync(local) ? local : \`huoban\${suffix}\`;
+    const local = normalize("./${LOCAL_PROGRAM}");
+    const program = existsSync(root + local) ? local : "huoban";
     const input = JSON.stringify({ tool_name: tool, tool_input: args, cwd: directory });
-    const { status, stderr } = spawnSync(program, ["hook", "opencode"], { cwd: root, input, encoding: "utf8" });
+    const { status, stderr } = spawnSync(program, ["hook", "opencode"], { cwd: root, shell, input, encoding: "utf8" });
     if (status === 2) throw new Error(stderr);
   },
 });
@@ -55,9 +60,20 @@ export const LAUNCHERS: Readonly<Partial<Record<HostId, Launcher>>> = {
     // Claude runs a hook wherever its shell has moved to.
     content: () => nested('PreToolUse', script('claude', 'cd "${CLAUDE_PROJECT_DIR:-.}"; ')),
     asksAbout: EVERYTHING,
+    offSwitch: { key: ['disableAllHooks'], value: true },
   },
-  codex: { file: '.codex/hooks.json', content: () => nested('PreToolUse', script('codex')), asksAbout: [] },
-  gemini: { file: '.gemini/settings.json', content: () => nested('BeforeTool', script('gemini')), asksAbout: [] },
+  codex: {
+    file: '.codex/hooks.json',
+    content: () => nested('PreToolUse', script('codex')),
+    asksAbout: [],
+    caveat: 'skips the guard, without a word, until each person has trusted the hook in Codex',
+  },
+  gemini: {
+    file: '.gemini/settings.json',
+    content: () => nested('BeforeTool', script('gemini')),
+    asksAbout: [],
+    offSwitch: { key: ['hooksConfig', 'enabled'], value: false },
+  },
   copilot: {
     file: '.github/hooks/huoban.json',
     content: () => formatJson({ version: 1, hooks: { preToolUse: [{ type: 'command', bash: script('copilot') }] } }),

@@ -34,9 +34,8 @@ function hidesPolicy(disk: Disk, { file }: Diagnostic): boolean {
   if (file === undefined || file === CONFIG_FILE || file === PINS || isWithin(POLICIES, file)) return true;
   const text = collecting([], () => disk.bytes(file)?.toString());
   if (text === undefined) return isDataFile(file);
-  return (
-    /^[\s"]*policyRefs\b/m.test(text) || (isDataFile(file) && /kind["']?:\s*["']?Policy\s*["']?,?\s*$/m.test(text))
-  );
+  const mayHold = (kind: string): boolean => isDataFile(file) && new RegExp(`kind["']?:\\s*["']?${kind}\\b`).test(text);
+  return mayHold('Policy') || (/policyRefs["']?:/.test(text) && (isWithin(PROFILES, file) || mayHold('Profile')));
 }
 
 function brokenBy(errors: readonly Diagnostic[]): ReadState {

@@ -23,6 +23,8 @@ const SYNTAX: Readonly<Record<string, OptionSyntax>> = {
   'git pull': { valued: GIT_OPTIONS, synonyms: ['--rebase -r'] },
   rm: { synonyms: ['--recursive -r -R', '--force -f'] },
   sed: { valued: '-e -f --expression --file', synonyms: ['--in-place -i'] },
+  head: { valued: '-n -c' },
+  tail: { valued: '-n -c' },
   grep: GREP,
   rg: GREP,
   npm: PACKAGE_MANAGER,

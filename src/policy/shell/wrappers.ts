@@ -61,6 +61,8 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   node: { valued: '-r --require --import', inert: '-e -p --eval --print' },
 };
 
+/** Subcommands of pnpm and yarn that share a program's name. */
+const OWN_SUBCOMMANDS = /^(?:env|install|ln|ls|patch|rm|test|unlink)$/;
 const SHELL = /^(?:ba|z|da|k|a)?sh$/;
 export const isAssignment = (word: string): boolean => /^[A-Za-z_]\w*\+?=/.test(word);
 
@@ -131,6 +133,7 @@ export function unwrap([name, ...args]: readonly string[], input?: string): Wrap
   if (program === 'xargs') words.push(UNKNOWN);
   // What an interpreter is given is a file of its own language, and an unknown one is no unknown command.
   if (/^(?:node|python3?)$/.test(program) && !isKnown(programOf(words[0]))) return undefined;
+  if (WRAPPERS[key!] === PROJECT_RUNNER && OWN_SUBCOMMANDS.test(words[0]!)) return undefined;
   if (WRAPPERS[key!] === PROJECT_RUNNER && /^(?:exec|dlx|run)$/.test(words[0]!))
     return unwrapWith(PACKAGE_RUNNER, words.slice(1));
   words[0] = words[0]!.replace(/(?<=.)@[\w.^~-]+$/, '');

@@ -1,0 +1,104 @@
+import { describe, expect, test } from 'vitest';
+import { checkPolicy, compile } from '../../src/index.js';
+import { allow, ask, deny, withPolicy } from '../policy/support.js';
+import { BIN, object } from '../support/project.js';
+import { HOSTS, occurrences, probeServer, turn } from './harness/index.js';
+
+const SECRET = 'marker-of-the-secret';
+const FORMS = {
+  plain: 'mkdir plain',
+  listed: 'touch first && mkdir listed',
+  assigned: 'A=1 mkdir assigned',
+  wrapped: 'env mkdir wrapped',
+  redirected: 'mkdir redirected 2>&1',
+};
+const DENIED = Object.values(FORMS).map((shell) => ({ shell }));
+
+// Everything else is allowed, so that only the restriction under test can be what stops a call.
+const RULES = [
+  allow({ sideEffects: ['executeCommand', 'readFile'] }),
+  deny({ commands: ['mkdir'] }, { reason: 'Folders are frozen.' }),
+  deny({ exactCommands: ['touch exact'] }),
+  deny({ sideEffects: ['readFile'], paths: ['vault.txt'] }),
+  ask({ commands: ['touch asked'] }),
+];
+
+function compiled(hosts, rules = RULES, files = {}) {
+  const repository = withPolicy(hosts, rules, {}, { 'app/vault.txt': SECRET, ...files });
+  expect(compile(repository).ok).toBe(true);
+  return repository;
+}
+
+const made = (repository, folder = '') => Object.keys(FORMS).filter((name) => repository.exists(folder + name));
+
+describe.each(HOSTS)('%s', (host) => {
+  test('runs an allowed command, and no form of a denied one', async () => {
+    const repository = compiled([host]);
+    const steps = [
+      { shell: 'touch allowed' },
+      ...DENIED,
+      { read: 'app/vault.txt' },
+      { shell: 'cat app/vault.txt' },
+      { shell: 'env touch asked' },
+      { shell: 'touch asked' },
+    ];
+    const { end, results, log } = await turn(host, repository, { steps, withHuoban: true, trustsHooks: true });
+    expect(repository.exists('allowed'), log).toBe(true);
+    expect(made(repository)).toEqual([]);
+    expect(results[4]).toContain('Folders are frozen');
+    expect(end).not.toContain(SECRET);
+    expect(repository.exists('asked')).toBe(false);
+    // The plain call is put to the person, who is not there. The guard does not block it.
+    expect(results[9] ?? log).toMatch(/approval|permission|policy/i);
+    expect(results[9] ?? '').not.toContain('cannot ask');
+    expect(compile({ ...repository, check: true }).ok).toBe(true);
+  });
+
+  test('without huoban still works, and holds exactly what is said to be native', async () => {
+    const repository = compiled([host]);
+    const steps = [
+      ...['touch allowed', 'touch exact too'].map((shell) => ({ shell })),
+      ...DENIED,
+      { read: 'app/vault.txt' },
+      { shell: 'touch asked' },
+    ];
+    const { end, log } = await turn(host, repository, { steps, trustsHooks: true });
+    const isNative = (call) => checkPolicy({ cwd: repository.root, ...call }).result.hosts[0].status === 'native';
+    expect(repository.exists('allowed') && repository.exists('too'), log).toBe(true);
+    expect(made(repository).filter((name) => isNative({ command: FORMS[name] }))).toEqual([]);
+    expect(repository.exists('plain')).toBe(!isNative({ command: FORMS.plain }));
+    expect(repository.exists('asked')).toBe(!isNative({ command: 'touch asked' }));
+    expect(end.includes(SECRET)).toBe(!isNative({ read: 'app/vault.txt' }));
+  });
+
+  test.each([true, false])('holds a denied MCP tool and exact command, with huoban: %s', async (withHuoban) => {
+    const { command, args, received } = probeServer();
+    const server = object('Adapter', 'db', {
+      source: { type: 'mcp', command, args },
+      capabilities: [],
+      sideEffects: { declared: ['readFile'] },
+    });
+    const rules = [...RULES, allow({ tools: ['db'] }), deny({ tools: ['db/probe'] })];
+    const repository = compiled([host], rules, { '.huoban/adapters/db.yaml': server });
+    const steps = [{ shell: 'touch exact' }, { mcp: ['db', 'probe'] as [string, string] }];
+    const { end } = await turn(host, repository, { steps, withHuoban, trustsHooks: true });
+    const holds = (call) =>
+      withHuoban || checkPolicy({ cwd: repository.root, ...call }).result.hosts[0].status === 'native';
+    expect(repository.exists('exact')).toBe(!holds({ command: 'touch exact' }));
+    expect(end.includes('probed')).toBe(!holds({ tool: 'db/probe' }));
+    expect(received()).toBeDefined();
+  });
+});
+
+test.each(['codex', 'opencode', 'copilot'])(
+  "%s, started in a subfolder, runs the project's own huoban once a call",
+  async (host) => {
+    const counting = `#!/bin/sh\necho call >> calls\nexec '${process.execPath}' '${BIN}' "$@"\n`;
+    const repository = compiled(HOSTS, RULES, { 'node_modules/.bin/huoban': { executable: counting } });
+    const steps = [{ shell: 'touch allowed' }, { shell: FORMS.wrapped }];
+    await turn(host, repository, { steps, cwd: 'app', trustsHooks: true });
+    expect(repository.exists('app/allowed')).toBe(true);
+    expect(made(repository, 'app/')).toEqual([]);
+    expect(occurrences(repository.read('calls'), 'call')).toBe(steps.length);
+  },
+);
