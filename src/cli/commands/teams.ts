@@ -1,6 +1,7 @@
 import { countOf } from '../../diagnostics/wording.js';
 import { paragraphs, table } from '../../explain/view.js';
 import { registrySync, type RegistrySyncOptions, type RegistrySyncResult, type SyncedSource } from '../../index.js';
+import { serve } from '../../mcp/server.js';
 import { defineCommand, type Command } from '../command.js';
 import { isTerminal, paintDiff, painter, printable, STDERR, STDOUT, write } from '../terminal.js';
 
@@ -35,5 +36,13 @@ export const teamsCommands: Command[] = [
     run: ({ options, cwd }) =>
       registrySync({ cwd, update: options.update, onProgress: isTerminal(STDERR) ? showProgress : undefined }),
     text: syncSummary,
+  }),
+  defineCommand({
+    name: 'mcp',
+    summary: 'Serve the workspace to an agent over MCP on standard input and output',
+    run: async ({ cwd }) => {
+      await serve(cwd);
+      return undefined;
+    },
   }),
 ];
