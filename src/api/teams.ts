@@ -4,4 +4,11 @@ export {
   type RegistrySyncResult,
   type SyncedSource,
 } from '../operations/registry-sync.js';
-export { listObjects, personalAmong, readObject, resolveTeamPath, type ObjectListing, type ProjectPath } from '../operations/team-view.js';
+export {
+  listObjects,
+  personalAmong,
+  readObject,
+  resolveTeamPath,
+  type ObjectListing,
+  type ProjectPath,
+} from '../operations/team-view.js';

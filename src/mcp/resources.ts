@@ -11,8 +11,12 @@ function found<Result>({ result, diagnostics }: Outcome<Result>): Result {
   if (result !== null) return result;
   const { ErrorCode, McpError } = library('mcpServer');
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
-  const isMissing = errors.every(({ code, file }) => !file && (code === 'unresolved-reference' || code === 'run-not-found'));
-  throw new McpError(isMissing ? NOT_FOUND : ErrorCode.InternalError, errors.map(({ message }) => message).join(' '), { diagnostics: errors });
+  const isMissing = errors.every(
+    ({ code, file }) => !file && (code === 'unresolved-reference' || code === 'run-not-found'),
+  );
+  throw new McpError(isMissing ? NOT_FOUND : ErrorCode.InternalError, errors.map(({ message }) => message).join(' '), {
+    diagnostics: errors,
+  });
 }
 
 const decoded = (variable: string | string[] | undefined): string => decodeURIComponent(String(variable));
@@ -28,9 +32,16 @@ export function registerResources(server: McpServer, cwd: string | undefined): v
       })),
     }),
   });
-  server.registerResource('object', objects, { description: 'An object of the workspace', mimeType: YAML }, ({ href }, { kind, name }) => ({
-    contents: [{ uri: href, mimeType: YAML, text: found(readObject({ cwd, id: `${decoded(kind)}/${decoded(name)}` })).text }],
-  }));
+  server.registerResource(
+    'object',
+    objects,
+    { description: 'An object of the workspace', mimeType: YAML },
+    ({ href }, { kind, name }) => ({
+      contents: [
+        { uri: href, mimeType: YAML, text: found(readObject({ cwd, id: `${decoded(kind)}/${decoded(name)}` })).text },
+      ],
+    }),
+  );
 
   const briefs = new ResourceTemplate('huoban://runs/{run}/brief', {
     list: () => ({
@@ -41,7 +52,12 @@ export function registerResources(server: McpServer, cwd: string | undefined): v
       })),
     }),
   });
-  server.registerResource('brief', briefs, { description: 'What a Run needs now', mimeType: MARKDOWN }, ({ href }, { run }) => ({
-    contents: [{ uri: href, mimeType: MARKDOWN, text: found(nextInRun({ cwd, run: decoded(run) })).markdown }],
-  }));
+  server.registerResource(
+    'brief',
+    briefs,
+    { description: 'What a Run needs now', mimeType: MARKDOWN },
+    ({ href }, { run }) => ({
+      contents: [{ uri: href, mimeType: MARKDOWN, text: found(nextInRun({ cwd, run: decoded(run) })).markdown }],
+    }),
+  );
 }

@@ -35,7 +35,8 @@ export function runTools(): Tool[] {
     defineTool({
       name: 'run_next',
       title: "Get a Run's brief",
-      description: 'Return what the Run needs now: the stage to do and its outputs, or the Checkpoint that waits for a person.',
+      description:
+        'Return what the Run needs now: the stage to do and its outputs, or the Checkpoint that waits for a person.',
       effect: 'reads',
       input: { run },
       run: (input, scope) => nextInRun({ ...scope, ...input }),
@@ -43,7 +44,8 @@ export function runTools(): Tool[] {
     defineTool({
       name: 'run_submit',
       title: "Submit a stage's work",
-      description: 'Hand in the outputs of the stage in hand. They are checked and kept, and the Run moves on. It passes no Checkpoint.',
+      description:
+        'Hand in the outputs of the stage in hand. They are checked and kept, and the Run moves on. It passes no Checkpoint.',
       effect: 'adds',
       input: {
         run,
@@ -55,7 +57,8 @@ export function runTools(): Tool[] {
         item: string().optional().describe('The id of the item in hand, for a stage that repeats'),
         replace: boolean().optional().describe('Take the place of a proposal that is waiting'),
       },
-      run: ({ outputs, texts, ...claim }, scope) => submitRun({ ...scope, ...claim, outputs: outputsOf(scope, outputs, texts) }),
+      run: ({ outputs, texts, ...claim }, scope) =>
+        submitRun({ ...scope, ...claim, outputs: outputsOf(scope, outputs, texts) }),
     }),
     defineTool({
       name: 'run_status',

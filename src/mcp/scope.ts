@@ -25,21 +25,32 @@ export function readable(scope: Scope, word: string): string {
   if (!isFile || isWithin(WORKSPACE, path)) return word;
   const { verdict } = resultOf(checkPolicy({ ...scope, read: word }));
   if (verdict === 'deny' || verdict === 'requireApproval') {
-    refuse('unsafe-path', `The Policy does not let ${word} be read unasked.`, undefined, 'Ask the user to run the command.');
+    refuse(
+      'unsafe-path',
+      `The Policy does not let ${word} be read unasked.`,
+      undefined,
+      'Ask the user to run the command.',
+    );
   }
   return word;
 }
 
-export const personalIn = (scope: Scope, paths: string[]): Set<string> => new Set(resultOf(personalAmong({ ...scope, paths })));
+export const personalIn = (scope: Scope, paths: string[]): Set<string> =>
+  new Set(resultOf(personalAmong({ ...scope, paths })));
 
 /** An operation that writes must see personal Profiles, so its findings about them are emptied. */
 export function withoutPersonalFindings<Result>(scope: Scope, outcome: Outcome<Result>): Outcome<Result> {
-  const personal = personalIn(scope, outcome.diagnostics.flatMap(({ file }) => file ?? []));
+  const personal = personalIn(
+    scope,
+    outcome.diagnostics.flatMap(({ file }) => file ?? []),
+  );
   const diagnostics = outcome.diagnostics.flatMap((found) => {
     const { file = '', code, severity } = found;
     if (!personal.has(file)) return found;
     const hint = 'Ask the user to run the same command in a terminal.';
-    return severity === 'error' ? { code, severity, message: "One of the user's personal files stops this.", hint } : [];
+    return severity === 'error'
+      ? { code, severity, message: "One of the user's personal files stops this.", hint }
+      : [];
   });
   return { ...outcome, diagnostics };
 }

@@ -48,11 +48,21 @@ export async function serve(cwd: string | undefined): Promise<void> {
     column: number().optional(),
     hint: string(),
   });
-  const outputSchema = { ok: boolean(), diagnostics: array(diagnostic), result: unknown().describe('As the command gives it with --json') };
+  const outputSchema = {
+    ok: boolean(),
+    diagnostics: array(diagnostic),
+    result: unknown().describe('As the command gives it with --json'),
+  };
   const server = new sdk.McpServer({ name: 'huoban', version: version() }, { instructions: INSTRUCTIONS });
   for (const tool of [...workspaceTools(), ...runTools()]) {
     const { name, title, description, input } = tool;
-    const config = { title, description, inputSchema: strictObject(input), outputSchema, annotations: annotationsOf(tool) };
+    const config = {
+      title,
+      description,
+      inputSchema: strictObject(input),
+      outputSchema,
+      annotations: annotationsOf(tool),
+    };
     server.registerTool(name, config, (given) => call(tool, given, cwd));
   }
   registerResources(server, cwd);

@@ -1,4 +1,16 @@
-import { checkPolicy, dryRun, explain, exportProfile, HOST_IDS, importEdits, importFile, preflight, validate, type ImportResult, type Outcome } from '../index.js';
+import {
+  checkPolicy,
+  dryRun,
+  explain,
+  exportProfile,
+  HOST_IDS,
+  importEdits,
+  importFile,
+  preflight,
+  validate,
+  type ImportResult,
+  type Outcome,
+} from '../index.js';
 import { refuse } from '../diagnostics/diagnostic.js';
 import { library } from '../libraries/library.js';
 import { confined, personalIn, readable } from './scope.js';
@@ -8,7 +20,10 @@ function importShared(scope: Scope): Outcome<ImportResult> {
   const outcome = importEdits(scope);
   if (!outcome.result) return outcome;
   const lists = Object.entries(outcome.result) as [string, string[]][];
-  const personal = personalIn(scope, lists.flatMap(([, paths]) => paths));
+  const personal = personalIn(
+    scope,
+    lists.flatMap(([, paths]) => paths),
+  );
   const shared = lists.map(([key, paths]) => [key, paths.filter((path) => !personal.has(path))]);
   return { ...outcome, result: Object.fromEntries(shared) as ImportResult };
 }
@@ -21,13 +36,16 @@ function objectTools(): Tool[] {
       title: 'Validate objects',
       description: 'Check the schemas, references and meaning of the objects in .huoban/. Call it after editing one.',
       effect: 'reads',
-      input: { paths: array(string()).optional().describe('Files or folders to check; the default is the whole workspace') },
+      input: {
+        paths: array(string()).optional().describe('Files or folders to check; the default is the whole workspace'),
+      },
       run: ({ paths }, scope) => validate({ ...scope, paths: paths?.map((path) => readable(scope, path)) }),
     }),
     defineTool({
       name: 'explain',
       title: 'Explain',
-      description: 'Describe the workspace, one object, where a generated line came from, the code of a finding, or what a host loads.',
+      description:
+        'Describe the workspace, one object, where a generated line came from, the code of a finding, or what a host loads.',
       effect: 'reads',
       input: {
         subject: string().optional().describe('Kind/name, PATH, PATH:LINE or a code; the default is the workspace'),
@@ -54,7 +72,8 @@ function objectTools(): Tool[] {
       },
       run: ({ file, as }, scope) => {
         if (file === undefined && as === undefined) return importShared(scope);
-        if (file === undefined || as === undefined) refuse('usage', '"file" and "as" go together.', undefined, 'Give both, or neither.');
+        if (file === undefined || as === undefined)
+          refuse('usage', '"file" and "as" go together.', undefined, 'Give both, or neither.');
         return importFile({ ...scope, file: readable(scope, file), as });
       },
     }),
@@ -77,7 +96,8 @@ function judgingTools(): Tool[] {
     defineTool({
       name: 'dry_run',
       title: 'Plan a Run',
-      description: 'Return the planned, hashed Run of a Flow: providers, side effects and Checkpoints. It starts nothing.',
+      description:
+        'Return the planned, hashed Run of a Flow: providers, side effects and Checkpoints. It starts nothing.',
       effect: 'reads',
       input: { target, bind },
       run: (input, scope) => dryRun({ ...scope, ...input, target: readable(scope, input.target) }),
@@ -85,7 +105,8 @@ function judgingTools(): Tool[] {
     defineTool({
       name: 'preflight',
       title: 'Offline Preflight',
-      description: 'Report whether this machine meets the Requirements of a Flow, a Run or, with no target, the workspace. It starts no process.',
+      description:
+        'Report whether this machine meets the Requirements of a Flow, a Run or, with no target, the workspace. It starts no process.',
       effect: 'reads',
       input: { target: target.optional(), stage: string().optional().describe('Limit the report to one stage'), bind },
       run: (input, scope) => preflight({ ...scope, ...input, target: input.target && readable(scope, input.target) }),
@@ -93,7 +114,8 @@ function judgingTools(): Tool[] {
     defineTool({
       name: 'policy_check',
       title: 'Check the Policy',
-      description: "Return the Policy's verdict, and its rule, on one command, file, domain or MCP tool. Nothing is run or opened.",
+      description:
+        "Return the Policy's verdict, and its rule, on one command, file, domain or MCP tool. Nothing is run or opened.",
       effect: 'reads',
       input: {
         command: string().optional().describe('A shell command line'),

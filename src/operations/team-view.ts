@@ -22,8 +22,7 @@ export interface ObjectListing {
 
 const listing = (entry: Entry): ObjectListing => ({ id: idOf(entry), file: entry.file });
 
-const loadForTeam = ({ cwd }: CommonOptions): Workspace =>
-  loadWorkspace(teamDisk(settledDisk(requireRoot(cwd))));
+const loadForTeam = ({ cwd }: CommonOptions): Workspace => loadWorkspace(teamDisk(settledDisk(requireRoot(cwd))));
 
 /** The objects that load, but for personal Profiles. `validate` tells of those that do not. */
 export const listObjects = (options: CommonOptions = {}): Outcome<ObjectListing[]> =>
@@ -35,7 +34,9 @@ export function readObject(options: CommonOptions & { id: string }): Outcome<Obj
     const entry = requireEntry(valid(loadForTeam(options)).workspace, options.id);
     const { object } = entry;
     const shown =
-      object.kind === 'Registry' ? { ...object, spec: { ...object.spec, sources: object.spec.sources.map(publicSource) } } : object;
+      object.kind === 'Registry'
+        ? { ...object, spec: { ...object.spec, sources: object.spec.sources.map(publicSource) } }
+        : object;
     return { result: { ...listing(entry), text: formatYaml(shown) } };
   });
 }

@@ -8,8 +8,14 @@ test.each(HOSTS)("%s calls the server's tools", async (host) => {
   const source = { type: 'mcp', command: 'huoban', args: ['mcp'] };
   const app = team({
     '.huoban/config.yaml': `hosts: [${host}]\n`,
-    '.huoban/adapters/huoban.yaml': object('Adapter', 'huoban', { source, capabilities: [], sideEffects: { declared: ['readFile', 'writeFile'] } }),
-    '.huoban/policies/safe.yaml': object('Policy', 'safe', { rules: [{ effect: 'allow', when: { tools: ['huoban'] } }] }),
+    '.huoban/adapters/huoban.yaml': object('Adapter', 'huoban', {
+      source,
+      capabilities: [],
+      sideEffects: { declared: ['readFile', 'writeFile'] },
+    }),
+    '.huoban/policies/safe.yaml': object('Policy', 'safe', {
+      rules: [{ effect: 'allow', when: { tools: ['huoban'] } }],
+    }),
   });
   expect(compile(app).ok).toBe(true);
   const steps = [

@@ -20,7 +20,8 @@ test('each tool that says it only reads answers as the command does, and writes 
   app.run(['run', 'start', 'note']);
   const before = app.snapshot(/^$/);
   const { tools, call } = await connect(app.root);
-  const namesOf = (readOnly) => tools.filter(({ annotations }) => annotations!.readOnlyHint === readOnly).map(({ name }) => name);
+  const namesOf = (readOnly) =>
+    tools.filter(({ annotations }) => annotations!.readOnlyHint === readOnly).map(({ name }) => name);
   expect(namesOf(true)).toEqual(Object.keys(READS));
   expect(namesOf(false)).toEqual(['import', 'run_start', 'run_submit']);
   for (const [name, [input, words]] of Object.entries(READS)) {
@@ -52,7 +53,13 @@ test('import carries an edit back, or converts one file without writing', async 
   const before = app.snapshot();
   expect((await call('import', { file: 'notes/AGENTS.old.md', as: 'Profile' })).result.text).toContain('Be brief.');
   expect(app.snapshot()).toEqual(before);
-  app.edit(Object.keys(app.hostFiles()).find((file) => /^(?:AGENTS|CLAUDE)\.md$/.test(file) && app.read(file).includes('tabs'))!, 'tabs', 'spaces');
+  app.edit(
+    Object.keys(app.hostFiles()).find(
+      (file) => /^(?:AGENTS|CLAUDE)\.md$/.test(file) && app.read(file).includes('tabs'),
+    )!,
+    'tabs',
+    'spaces',
+  );
   expect((await call('import')).ok).toBe(true);
   expect(app.read('.huoban/profiles/style.md')).toBe('Use spaces.\n');
 });
@@ -61,7 +68,10 @@ test('resources and tools see edits without a restart', async () => {
   const app = team({ 'src/a.ts': '' });
   const { client, call, read } = await connect(app.at('src'));
   expect(await read('huoban://objects/Profile/style')).toContain('Use tabs.');
-  app.write({ '.huoban/profiles/team.yaml': object('Profile', '团队/base', { layers: [] }), '.huoban/profiles/style.md': 'Use spaces.\n' });
+  app.write({
+    '.huoban/profiles/team.yaml': object('Profile', '团队/base', { layers: [] }),
+    '.huoban/profiles/style.md': 'Use spaces.\n',
+  });
   expect(await read('huoban://objects/Profile/style')).toContain('Use spaces.');
   const { resources } = await client.listResources();
   expect(resources).toHaveLength(5);
@@ -71,7 +81,11 @@ test('resources and tools see edits without a restart', async () => {
   }
   await expect(read('huoban://objects/Profile/gone')).rejects.toMatchObject({ code: -32002 });
   app.edit('.huoban/policies/safe.yaml', 'effect', 'efect');
-  expect(await call('validate')).toMatchObject({ ok: false, isError: false, diagnostics: [{ file: '.huoban/policies/safe.yaml' }] });
+  expect(await call('validate')).toMatchObject({
+    ok: false,
+    isError: false,
+    diagnostics: [{ file: '.huoban/policies/safe.yaml' }],
+  });
 });
 
 const withPath = (path) =>
@@ -98,7 +112,17 @@ test('no path leads out of the project, to something personal, or round the Poli
   });
   app.run(['run', 'start', 'note']);
   const { call } = await connect(app.root);
-  const paths = [outside.at('other.md'), '../other.md', 'link.md', '.git/config', 'nested', '.env', 'mine.md', '.huoban/local/me.md', 'CLAUDE.local.md'];
+  const paths = [
+    outside.at('other.md'),
+    '../other.md',
+    'link.md',
+    '.git/config',
+    'nested',
+    '.env',
+    'mine.md',
+    '.huoban/local/me.md',
+    'CLAUDE.local.md',
+  ];
   for (const [name, input] of paths.flatMap(withPath)) {
     const answer = await call(name, input);
     expect([answer.isError, codesOf(answer)], JSON.stringify(input)).toEqual([true, ['unsafe-path']]);
@@ -112,7 +136,14 @@ test('personal Profiles appear in no answer', async () => {
   expect(app.read('CLAUDE.local.md')).toContain('private-words');
   const { client, call } = await connect(app.root);
   const answers = () =>
-    Promise.all([call('validate'), call('explain'), call('explain', { host: 'claude' }), call('import'), call('run_start', { flow: 'note' }), client.listResources()]);
+    Promise.all([
+      call('validate'),
+      call('explain'),
+      call('explain', { host: 'claude' }),
+      call('import'),
+      call('run_start', { flow: 'note' }),
+      client.listResources(),
+    ]);
   expect(JSON.stringify(await answers())).not.toMatch(/private|\.local\.md/);
   expect((await call('explain', { subject: 'Profile/private-notes' })).isError).toBe(true);
   app.edit('CLAUDE.local.md', 'Call', 'Name').edit('.huoban/local/private-notes.md', 'Call', 'Greet');

@@ -33,7 +33,10 @@ async function syncedFrom(repo, config = {}, files = {}) {
 /** Compiles, and gives the marked words that reached a host. */
 function delivered(app) {
   expect(compile(app).ok).toBe(true);
-  const words = JSON.stringify(app.hostFiles()).match(/\w+-(?:one|two|always)/g) ?? [];
+  const words =
+    Object.values(app.hostFiles())
+      .join(' ')
+      .match(/\w+-(?:one|two|always)/g) ?? [];
   return [...new Set(words)].sort();
 }
 
@@ -113,7 +116,7 @@ test('a baseline can be extended and tightened, but not loosened', async () => {
   compile(app);
   expect(app.read('AGENTS.md')).toBe('Never log tokens.\n\nUse tabs.\n');
   for (const command of ['git push', 'npm test'])
-    expect(app.json('policy', 'check', '--', command).result.effect).toBe('deny');
+    expect(app.json('policy', 'check', '--', command).result.verdict).toBe('deny');
   app.write({ '.huoban/profiles/app.yaml': profile({ name: 'security', merge: 'replace', content: 'Log freely.' }) });
   expect(codesOf(compile(app))).toEqual(['locked-layer']);
 });

@@ -12,11 +12,23 @@ const PEERS = [
   {
     name: 'rulesync-17.0.0',
     sources: ['.rulesync', 'rulesync.jsonc'],
-    adopted: ['.cursor/rules/migrations.mdc', '.claude/commands/fix.md', '.claude/skills/release/scripts/notes.sh', '.claude/settings.json'],
+    adopted: [
+      '.cursor/rules/migrations.mdc',
+      '.claude/commands/fix.md',
+      '.claude/skills/release/scripts/notes.sh',
+      '.claude/settings.json',
+    ],
   },
   { name: 'ruler-0.3.44', sources: ['.ruler'], adopted: ['.gemini/settings.json', '.junie/guidelines.md'] },
 ];
-const ADOPTED_FROM_BOTH = ['AGENTS.md', 'CLAUDE.md', '.mcp.json', '.codex/config.toml', '.codex/agents/auditor.toml', '.agents/skills/release/SKILL.md'];
+const ADOPTED_FROM_BOTH = [
+  'AGENTS.md',
+  'CLAUDE.md',
+  '.mcp.json',
+  '.codex/config.toml',
+  '.codex/agents/auditor.toml',
+  '.agents/skills/release/SKILL.md',
+];
 
 function meaningOf(file, text) {
   if (/\.jsonc?$/.test(file)) return parseJsonc(text);
@@ -60,7 +72,8 @@ describe.each(PEERS)('switching from $name', ({ name, sources, adopted }) => {
     for (const file of owned) {
       const [was, is] = [meaningOf(file, before[file]), meaningOf(file, app.read(file))];
       // Of a settings file huoban owns entries, not the whole.
-      if (isSettings(file)) expect(entriesOf(was), file).toEqual(expect.arrayContaining(entriesOf({ ...is, $schema: {} })));
+      if (isSettings(file))
+        expect(entriesOf(was), file).toEqual(expect.arrayContaining(entriesOf({ ...is, $schema: {} })));
       else expect(is, file).toEqual(was);
     }
     expect(JSON.parse(app.read('.mcp.json'))).toEqual(JSON.parse(before['.mcp.json']!));

@@ -1,4 +1,5 @@
 import { collecting, finding, type Diagnostic } from '../../diagnostics/diagnostic.js';
+import { htmlPage } from '../../explain/html/page.js';
 import { registryView } from '../../explain/registry-view.js';
 import { policiesInForce } from '../../policy/effective.js';
 import { canSync, declaredSources, locateSource, sourceFindings } from '../../registry/sources.js';
@@ -7,6 +8,7 @@ import { readPins } from '../../workspace/pins.js';
 import { isAdmitted, reviewOf } from '../../workspace/trust.js';
 import { idOf, locate, type Entry, type Workspace } from '../../workspace/workspace.js';
 import type { Feature } from '../feature.js';
+import { enforcementTable } from '../policy/plans.js';
 
 function checkSources(workspace: Workspace): Diagnostic[] {
   // Loading has reported pins that cannot be read.
@@ -45,5 +47,6 @@ function checkAdmission(workspace: Workspace): Diagnostic[] {
 export const registryFeature: Feature = {
   check: (workspace) =>
     workspace.all('Registry').length > 0 ? [...checkSources(workspace), ...checkAdmission(workspace)] : [],
+  formats: { html: (workspace, entry) => htmlPage(workspace, entry, enforcementTable) },
   explain: { Registry: registryView },
 };
