@@ -118,3 +118,13 @@ test.each([[['a', 'b', 'c']], [['b']], [['a', 'B']]])('a group that is changed t
   succeeds(compile({ ...repository, check: true }));
   expectRestored(repository);
 });
+
+test('an edit goes back from beside a hook that is not adopted', () => {
+  const repository = adopted({
+    [CLAUDE]: json({ hooks: { Stop: [runs('old'), { hooks: [{ type: 'prompt', prompt: 'Done?' }] }] } }),
+  });
+  repository.edit(CLAUDE, '"old"', '"new"');
+  succeeds(importEdits(repository));
+  expect(sourcesIn(repository)).toHaveLength(1);
+  succeeds(compile({ ...repository, check: true }));
+});

@@ -162,3 +162,12 @@ describe('commands', () => {
     expect(repository.read(COMMAND)).toBe('Write {{args}} literally.\n');
   });
 });
+
+test.skipIf(process.platform === 'win32')("a subagent that is a symlink to another host's stays one", () => {
+  const repository = adopted({
+    '.claude/agents/a.md': skill('a', 'A.\n', 'tools: Read\nmodel: opus\n'),
+    '.cursor/agents/a.md': { link: '../../.claude/agents/a.md' },
+  });
+  expect(sourcesIn(repository)).toEqual(['adapters/a.yaml', 'agents/a.md']);
+  expectRestored(repository);
+});

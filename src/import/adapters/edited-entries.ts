@@ -63,14 +63,13 @@ export function carryEntries(
   for (const [slot, held] of groupBy(edited, slotOf)) {
     collecting(adoption.diagnostics, () => {
       if (!held[0].item) return carryServer(held[0], values.get(identityOf(held[0])));
-      // What looks removed may have been edited into something that cannot be adopted.
-      if (unread.has(slot)) return;
       const gone = held.flatMap((entry) => entry.deliveries);
       const pairs = pairHooks(
         gone,
         sightings.filter(({ entry }) => entry && slotOf(entry) === slot),
       );
-      for (const delivery of gone) carry(delivery, pairs.get(delivery));
+      // What looks removed may have been edited into something that cannot be adopted.
+      for (const delivery of gone) if (pairs.has(delivery) || !unread.has(slot)) carry(delivery, pairs.get(delivery));
     });
   }
   return [...unused];
