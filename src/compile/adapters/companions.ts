@@ -1,22 +1,19 @@
 import { refuse } from '../../diagnostics/diagnostic.js';
 import { refuseOverLimit, type Disk } from '../../files/disk.js';
-import { baseName, isWithin, parentOf, pathProblem } from '../../files/paths.js';
+import { isWithin, parentOf, pathProblem } from '../../files/paths.js';
 import { SKILL_FOLDER } from '../../standard/limits.js';
 import { isSkillFile } from '../../workspace/adapter-sources.js';
+import { isSkillPart } from '../../workspace/skill-parts.js';
 import { linkDestination } from '../layout.js';
 
 /** A file that lies beside a SKILL.md, by its path from there. */
 export type Companion = { path: string; content: Buffer; executable: boolean } | { path: string; target: string };
 
-// What one machine makes or keeps to itself is no part of a skill.
-const LOCAL_NAMES = /^(?:node_modules|__pycache__|\.venv|\.DS_Store|Thumbs\.db|\.env|\.env\.local)$/;
-
 /** The other files of the folder that a SKILL.md is in. It refuses a folder over the limit, and unsafe symlinks. */
 export function companionFiles(disk: Disk, main: string): string[] {
   const folder = parentOf(main);
   if (!folder || !isSkillFile(main)) return [];
-  const isPart = (path: string): boolean => !LOCAL_NAMES.test(baseName(path));
-  const files = disk.walk(folder, isPart).filter((file) => file !== main && isPart(file));
+  const files = disk.walk(folder, isSkillPart).filter((file) => file !== main && isSkillPart(file));
   let size = 0;
   for (const file of files) {
     if (disk.type(file) === 'link') refuseUnsafeLink(file, disk.linkTarget(file));
