@@ -19,7 +19,8 @@ export const ownerOf = (feature: HostFeature, path: string): Host | undefined =>
 /** Whether a place is in use with these hosts: its owner is among them or, for a common place, one of its readers. */
 export function isInUse(hosts: readonly Host[], feature: HostFeature, path: string): boolean {
   const owner = ownerOf(feature, path)?.id;
-  return readersOf(hosts, feature, path).some((host) => host.id === owner || owner === 'agents');
+  const isCommon = (host: Host): boolean => owner === 'agents' || (feature === 'mcp' && host.mcp?.[0]?.path === path);
+  return readersOf(hosts, feature, path).some((host) => host.id === owner || isCommon(host));
 }
 
 let knownPlaces: { names: Set<string>; paths: string[] } | undefined;
