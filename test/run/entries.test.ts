@@ -1,0 +1,233 @@
+import { describe, expect, it } from 'vitest';
+import { applyProposal, execInRun, previewProposal, recordInRun } from '../../src/index.js';
+import { BIN, codesOf, object } from '../support/project.js';
+import { accepted, errorsOf, skill, started } from './support.js';
+
+const twoStages = { stages: [{ id: 'a' }, { id: 'b' }] };
+const policy = (...rules) => ({ '.huoban/policies/p.yaml': object('Policy', 'p', { rules }) });
+const record = (run, type, text, more = {}) => recordInRun({ ...run.options, type, text, ...more });
+const exec = (run, script, more = {}) => execInRun({ ...run.options, command: ['node', '-e', script], ...more });
+
+describe('Checkpoints', () => {
+  it('waives only what is waivable, and only for that submission', () => {
+    const checkpoints = [{ after: 'a', waivable: true }, { after: 'b', waivable: true }, { after: 'c' }];
+    const run = started({ stages: [{ id: 'a' }, { id: 'b' }, { id: 'c' }], checkpoints });
+    run.submit({}, { auto: true });
+    expect(run.status().checkpoints).toMatchObject([{ phase: 'Approved', decision: { via: 'auto' } }]);
+    run.submit();
+    expect(run.where()).toBe('b:flow');
+    run.decide('approve');
+    run.submit({}, { auto: true });
+    expect(run.where()).toBe('c:flow');
+  });
+
+  it('refuses a decision that was meant for another Checkpoint, or for none', () => {
+    const run = started({ stages: [{ id: 'a', checkpoint: {} }] });
+    expect(errorsOf(run.decide('approve'))).toEqual(['no-checkpoint']);
+    run.submit();
+    expect(errorsOf(run.decide('approve', { id: 'C2' }))).toEqual(['run-moved']);
+    run.decide('reject');
+    expect(run.where()).toBe('Failed');
+  });
+
+  it('stops mid-stage for a question, whose answer stays in every brief', () => {
+    const run = started(twoStages);
+    record(run, 'question', 'Which port?');
+    expect(errorsOf(run.decide('approve'))).toEqual(['invalid-decision']);
+    expect(errorsOf(run.decide('answer'))).toEqual(['usage']);
+    run.decide('answer', { note: '8080，别改' });
+    run.submit();
+    expect(run.brief().markdown).toContain('Q1: Which port?\n    Answer: 8080，别改');
+  });
+});
+
+describe('side effects', () => {
+  it('stops for one that was not declared', () => {
+    const run = started(twoStages);
+    record(run, 'effect', 'readFile');
+    expect(run.where()).toBe('a');
+    record(run, 'effect', 'publishRemote', { target: 'origin' });
+    expect(run.where()).toBe('a:effect');
+    expect(run.status().conditions).toContainEqual(expect.objectContaining({ type: 'UndeclaredSideEffectObserved' }));
+    expect(run.status().observedSideEffects[1]).toMatchObject({ type: 'publishRemote', target: 'origin', stage: 'a' });
+  });
+
+  it('asks for leave: a deny refuses, a no goes on, and a yes covers the effect', () => {
+    const run = started(twoStages, policy({ effect: 'deny', when: { sideEffects: ['spendMoney'] } }));
+    expect(errorsOf(record(run, 'request', 'spendMoney'))).toEqual(['run-denied']);
+    record(run, 'request', 'deleteFile');
+    run.decide('reject');
+    record(run, 'request', 'deleteFile');
+    run.decide('approve');
+    record(run, 'effect', 'deleteFile');
+    expect(run.where()).toBe('a');
+  });
+});
+
+describe('Lifecycle handlers', () => {
+  it('are due until they succeed or run out of tries, also after the end', () => {
+    const handlers = [
+      { event: 'runStarted', role: 'worker-role', delivery: 'atMostOnce' },
+      { event: 'runCompleted', role: 'worker-role', retry: { maxAttempts: 2 } },
+    ];
+    const run = started({ stages: [{ id: 'a', requires: { role: 'worker-role' } }], lifecycle: { handlers } });
+    const due = () => run.brief().handlers.map(({ event }) => event);
+    const fail = () => record(run, 'handler', 'worker-role', { failed: true });
+    expect(due()).toEqual(['runStarted']);
+    fail();
+    run.submit();
+    fail();
+    expect(due()).toEqual(['runCompleted']);
+    fail();
+    expect([due(), errorsOf(fail()), run.where()]).toEqual([[], ['invalid-record'], 'Completed']);
+  });
+
+  it('is withheld while the Policy asks about it', () => {
+    const run = started(
+      { stages: [{ id: 'a' }], lifecycle: { handlers: [{ event: 'runStarted', role: 'tell' }] } },
+      {
+        '.huoban/flows/teller.yaml': skill('teller', ['unknown']),
+        '.huoban/config.yaml': 'hosts: [agents]\nbindings: { tell: { skillRef: teller } }\n',
+      },
+    );
+    expect([run.where(), run.brief().handlers]).toEqual(['a:policy', []]);
+    run.decide('approve');
+    expect(run.brief().handlers).toMatchObject([{ instructions: 'Act as teller.' }]);
+  });
+});
+
+describe('findings', () => {
+  it('follows its line, and is flagged when the line is gone', () => {
+    const run = started(twoStages, { 'a.js': 'one\ntwo\n' });
+    record(run, 'finding', 'Wrong', { path: 'a.js', line: 2 });
+    run.write({ 'a.js': 'zero\none\n  two\n' });
+    expect(run.status().records).toMatchObject([{ id: 'F1', line: 3 }]);
+    run.write({ 'a.js': 'one\n' });
+    expect(run.status().records).toMatchObject([{ unanchored: true }]);
+  });
+
+  it('pins at most 50 decisions, and a person can unpin one', () => {
+    const run = started(twoStages);
+    for (let count = 0; count < 50; count++) record(run, 'decision', `Rule ${count}.`);
+    expect(errorsOf(record(run, 'decision', 'More.'))).toEqual(['limit-exceeded']);
+    run.decide('answer', { record: 'd1', state: 'dismissed' });
+    accepted(record(run, 'decision', 'More.'));
+    expect(run.brief().markdown).not.toContain('Rule 0.');
+  });
+});
+
+describe('evidence', () => {
+  const checks = [{ message: 'Tests pass.', require: { of: 'evidence.tests', is: 'passed' } }];
+  const tested = { stages: ['a', 'b'].map((id) => ({ id, checks })) };
+
+  it('counts only if it passed, in this step, against the files as they are', async () => {
+    const run = started(tested, { 'a.js': '1', '.gitignore': 'cache\n' });
+    const reason = () => run.submit().diagnostics[0]?.message;
+    expect(errorsOf(await exec(run, 'process.exit(3)', { label: 'tests' }))).toEqual(['command-failed']);
+    expect(reason()).toContain('"failed"');
+    await exec(run, '0', { label: 'tests' });
+    run.write({ 'a.js': '2' });
+    expect(reason()).toContain('"stale"');
+    run.write({ 'a.js': '1', cache: 'x' });
+    expect(reason()).toBeUndefined();
+    expect(reason()).toContain('there is none');
+  });
+
+  it('keeps output and credentials out of tracked files, and uses no shell', async () => {
+    const run = started(twoStages);
+    const command = ['node', '-e', 'console.log(process.argv[1].toUpperCase())', '$home; x', 'token=abcdef123456'];
+    const { log } = accepted(await execInRun({ ...run.options, command }));
+    expect(run.read(log)).toBe('$HOME; X\n');
+    expect(JSON.stringify(run.snapshot())).not.toMatch(/HOME|abcdef123456/);
+  });
+
+  it('warns when the command changes the project', async () => {
+    expect(codesOf(await exec(started(twoStages), 'fs.writeFileSync("made", "")'))).toEqual(['evidence-stale']);
+  });
+
+  it('reports a program that is not there', async () => {
+    const run = started(twoStages);
+    expect(errorsOf(await execInRun({ ...run.options, command: ['huoban-no-such-program'] }))).toEqual(['io-error']);
+    expect(run.status().evidence).toEqual([]);
+  });
+
+  it("obeys a deny that was added after the start, and one for a single host", async () => {
+    const run = started(twoStages);
+    run.write(policy({ effect: 'deny', when: { commands: ['node'] }, hosts: ['claude'] }));
+    expect(errorsOf(await exec(run, 'fs.writeFileSync("ran", "")'))).toEqual(['run-denied']);
+    expect(run.exists('ran')).toBe(false);
+  });
+
+  it('runs a command that the Policy asks about once for each approval', async () => {
+    const run = started(twoStages, policy({ effect: 'requireApproval', when: { commands: ['node'] } }));
+    const script = 'fs.appendFileSync("ran", "x")';
+    expect(errorsOf(await exec(run, script))).toEqual(['checkpoint-pending']);
+    run.decide('approve');
+    accepted(await exec(run, script));
+    expect(errorsOf(await exec(run, script))).toEqual(['checkpoint-pending']);
+    expect(run.read('ran')).toBe('x');
+  });
+
+  it('makes no decision from inside a command', async () => {
+    const run = started(twoStages);
+    record(run, 'finding', 'Wrong');
+    const dismiss = ['checkpoint', 'answer', '--record', 'F1', '--state', 'dismissed', '--note', 'x'];
+    const { result } = await execInRun({ ...run.options, command: ['node', BIN, ...dismiss] });
+    expect(run.read(result.log)).toContain('run-denied');
+    expect(run.status().records[0].state).toBe('open');
+  });
+});
+
+describe('proposals', () => {
+  const spec = { stages: [{ id: 'a', outputs: [{ name: 'edits', proposal: {} }] }, { id: 'b' }] };
+  const proposal = (...fragments) => ({
+    edits: JSON.stringify({ summary: 's', fragments: fragments.map((each) => ({ reason: 'r', ...each })) }),
+  });
+
+  it('changes only the bytes of its fragments', () => {
+    const run = started(spec, { 'a.txt': '\uFEFFone\r\ntwo\r\nthree\nfour' });
+    run.submit(
+      proposal(
+        { path: 'a.txt', before: 'four', after: '$& 4' },
+        { path: './a.txt', before: 'one\ntwo\n', after: '1\n2\n' },
+        { path: 'new/b.txt', after: 'b\n' },
+      ),
+    );
+    expect(accepted(previewProposal(run.options)).fragments[1].diff).toContain('-two\n+1\n');
+    accepted(applyProposal({ ...run.options, select: 'all' }));
+    expect([run.read('a.txt'), run.read('new/b.txt')]).toEqual(['\uFEFF1\r\n2\r\nthree\n$& 4', 'b\n']);
+  });
+
+  it('writes nothing if the Policy denies one path', () => {
+    const run = started(spec, policy({ effect: 'deny', when: { sideEffects: ['writeFile'], paths: ['gen/**'] } }));
+    run.submit(proposal({ path: 'a.txt', after: 'a' }, { path: 'gen/b.txt', after: 'b' }));
+    const before = run.snapshot();
+    expect(errorsOf(applyProposal({ ...run.options, select: 'all' }))).toEqual(['run-denied']);
+    expect(run.snapshot()).toEqual(before);
+  });
+
+  it.each([
+    [[{ path: '.huoban/runs/r/x', after: '' }]],
+    [[{ path: 'a.txt', after: '' }]],
+    [[{ path: 'A.TXT', after: '' }]],
+    [[{ path: 'a.txt/b', after: '' }]],
+    [['one t', 'two'].map((before) => ({ path: 'a.txt', before, after: '' }))],
+    [['b', 'b/c'].map((path) => ({ path, after: '' }))],
+    [[{ path: 'b', after: '', fixes: ['F9'] }]],
+  ])('refuses %j', (fragments) => {
+    const run = started(spec, { 'a.txt': 'one two' });
+    expect(errorsOf(run.submit(proposal(...fragments)))).toEqual(['proposal-invalid']);
+  });
+
+  it('is replaced only on request, and only by a sound one', () => {
+    const run = started(spec);
+    run.submit(proposal({ path: 'a', after: 'a' }));
+    expect(errorsOf(run.submit(proposal({ path: 'b', after: 'b' })))).toEqual(['checkpoint-pending']);
+    expect(run.submit(proposal({ path: '../b', after: 'b' }), { replace: true }).ok).toBe(false);
+    expect(run.status().checkpoints).toMatchObject([{ phase: 'Pending' }]);
+    run.submit(proposal({ path: 'b', after: 'b' }), { replace: true });
+    expect(errorsOf(applyProposal({ ...run.options, select: [1], id: 'C1' }))).toEqual(['run-moved']);
+    applyProposal({ ...run.options, select: [1] });
+    expect(run.hostFiles()).toEqual({ b: 'b' });
+  });
+});

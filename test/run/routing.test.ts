@@ -1,0 +1,250 @@
+import { describe, expect, it } from 'vitest';
+import { cancelRun, explain, startRun, validate } from '../../src/index.js';
+import { codesOf, object } from '../support/project.js';
+import { accepted, errorsOf, skill, started, withFlow } from './support.js';
+
+const review = (extra = {}) => ({
+  id: 'review',
+  outcomes: [{ name: 'pass' }, { name: 'fail', next: 'build', ...extra }, { name: 'abort', end: 'Failed' }],
+});
+
+describe('routing', () => {
+  it('follows named outcomes back, on and to an end', () => {
+    const run = started({ stages: [{ id: 'build' }, review(), { id: 'ship' }] });
+    run.submit();
+    expect(errorsOf(run.submit())).toEqual(['invalid-outcome']);
+    expect(errorsOf(run.submit({}, { outcome: 'maybe' }))).toEqual(['invalid-outcome']);
+    run.submit({}, { outcome: 'FAIL' });
+    expect(run.brief().stage).toMatchObject({ id: 'build', round: 2, returned: 'Stage review ended as "fail".' });
+    run.submit();
+    run.submit({}, { outcome: 'abort' });
+    expect(run.where()).toBe('Failed');
+    expect(errorsOf(run.submit())).toEqual(['run-ended']);
+  });
+
+  it('derives an outcome from the output, whatever is claimed', () => {
+    const outputs = [{ name: 'note', template: '---\nscore: 0\n---\n' }];
+    const outcomes = [{ name: 'low', when: { of: 'outputs.note.score', atMost: 4 }, next: 'rate' }, { name: 'high' }];
+    const run = started({ stages: [{ id: 'rate', outputs, outcomes }] });
+    expect(codesOf(run.submit({ note: '---\nscore: 3\n---\n' }, { outcome: 'high' }))).toEqual(['outcome-derived']);
+    expect(errorsOf(run.submit({ note: '---\nscore: 9\n---\n' }, { outcome: 'low' }))).toEqual(['invalid-outcome']);
+    run.submit({ note: '---\nscore: 9\n---\n' });
+    expect(run.status()).toMatchObject({ phase: 'Completed', stages: [{ rounds: 2, outcome: 'high' }] });
+  });
+
+  it('can be cancelled while it waits', () => {
+    const run = started({ stages: [{ id: 'a', checkpoint: { required: true } }] });
+    run.submit();
+    accepted(cancelRun(run.options));
+    expect(run.where()).toBe('Cancelled');
+    expect(errorsOf(run.decide('approve'))).toEqual(['run-ended']);
+  });
+});
+
+describe('counters', () => {
+  function failedTwice(spec) {
+    const run = started(spec);
+    for (let round = 0; round < 2; round++) {
+      run.submit();
+      run.submit({}, { outcome: 'fail' });
+    }
+    expect(run.where()).toBe('review:limit');
+    return run;
+  }
+
+  it('gives one more round each time that a person asks for it', () => {
+    const run = failedTwice({ stages: [{ id: 'build' }, review({ limit: 1 })] });
+    run.decide('requestChanges');
+    run.submit();
+    run.submit({}, { outcome: 'fail' });
+    expect(run.where()).toBe('review:limit');
+  });
+
+  it("accepts the work as it is, and still holds the stage's own gate", () => {
+    const checkpoints = [{ after: 'review', when: { of: 'outcome', is: 'pass' } }];
+    const run = failedTwice({ limit: 1, stages: [{ id: 'build' }, review(), { id: 'ship' }], checkpoints });
+    run.decide('approve');
+    expect(run.where()).toBe('review:flow');
+    run.decide('approve');
+    expect(run.where()).toBe('ship');
+  });
+
+  it('counts refusals, and keeps the last for a person to accept', () => {
+    const outputs = [{ name: 'doc', template: '## Goal\n' }];
+    const run = started({ stages: [{ id: 'a', attempts: 2, outputs }, { id: 'b' }] });
+    expect(errorsOf(run.submit({ doc: 'one' }))).toEqual(['template-unmet']);
+    expect(run.where()).toBe('a');
+    run.submit({ doc: 'two' });
+    expect(run.where()).toBe('a:attempts');
+    run.decide('approve');
+    expect(run.where()).toBe('b');
+    expect(run.read(run.status().artifacts[0].path)).toBe('two');
+  });
+});
+
+describe('parameters', () => {
+  const parameters = [
+    { name: 'request' },
+    { name: 'size', type: 'number', optional: true },
+    {
+      name: 'level',
+      values: ['low', 'high'],
+      default: 'low',
+      cases: [{ value: 'high', when: { of: 'user.request', mentions: ['auth', 'migrat*', '支付'] } }],
+    },
+  ];
+  const spec = { parameters, stages: [{ id: 'audit', when: { of: 'user.level', is: 'high' } }, { id: 'build' }] };
+
+  it.each([
+    [{ request: 'Credit the author' }, 'build'],
+    [{ request: 'Fix Auth.' }, 'audit'],
+    [{ request: 'Run the migration' }, 'audit'],
+    [{ request: '修复支付流程' }, 'audit'],
+    [{ request: 'Fix auth', level: 'LOW' }, 'build'],
+  ])('%j starts at %s', (inputs, stage) => expect(started(spec, {}, inputs).where()).toBe(stage));
+
+  it('names every bad input, and starts nothing', () => {
+    const project = withFlow(spec);
+    const outcome = startRun({ cwd: project.cwd, flow: 'work', inputs: { size: 'big', levle: 'high' } });
+    expect(outcome.diagnostics.map(({ message }) => message)).toEqual([
+      'The Flow has no input "levle".',
+      'The Flow needs the input "request".',
+      'The input "size" cannot be "big".',
+    ]);
+    expect(project.exists('.huoban/runs')).toBe(false);
+  });
+});
+
+describe('for-each', () => {
+  const template = '## Parts\n| ID | Depends on |\n|---|---|\n';
+  const stages = [
+    { id: 'plan', outputs: [{ name: 'plan', template }] },
+    { id: 'build', forEach: { of: 'outputs.plan.parts', through: 'accept' } },
+    { id: 'accept' },
+    { id: 'ship' },
+  ];
+  const checkpoints = [{ after: 'accept', returnTo: ['build', 'plan'] }];
+
+  function atSecondAcceptance() {
+    const run = started({ stages, checkpoints });
+    run.submit({ plan: `${template}| A | |\n| B | A |\n` });
+    run.submit();
+    run.submit();
+    run.decide('approve');
+    expect(run.brief().stage).toMatchObject({ id: 'build', item: { id: 'B' } });
+    run.submit();
+    run.submit();
+    return run;
+  }
+
+  it('repeats the stages for each row, and then goes on', () => {
+    const run = atSecondAcceptance();
+    run.decide('approve');
+    expect(run.where()).toBe('ship');
+  });
+
+  it.each([
+    ['build', 'Approved'],
+    ['plan', 'Expired'],
+  ])("going back to %s leaves the first row's approval %s", (to, phase) => {
+    const run = atSecondAcceptance();
+    run.decide('requestChanges', { to });
+    expect(run.status().checkpoints[0].phase).toBe(phase);
+  });
+
+  it('refuses a row that depends on one that is not above it', () => {
+    const { diagnostics } = started({ stages }).submit({ plan: `${template}| A | B |\n| B | |\n` });
+    expect(diagnostics).toMatchObject([{ code: 'template-unmet', line: 4 }]);
+  });
+});
+
+describe('actors', () => {
+  it.each([
+    ['one', 'two', 'independent'],
+    ['one', ' ONE', 'self'],
+    ['one', undefined, 'self'],
+    [undefined, 'two', 'self'],
+  ])('built by %s and reviewed by %s is %s', (builder, reviewer, independence) => {
+    const run = started({ stages: [{ id: 'build' }, { id: 'review', independentOf: ['build'] }] });
+    run.submit({}, { by: builder });
+    run.submit({}, { by: reviewer });
+    expect(run.status().stages[1].independence).toBe(independence);
+  });
+});
+
+describe('checking a Flow', () => {
+  const outputs = [{ name: 'doc', template: '## Items\n| ID | Result |\n|---|---|\n' }];
+  const requiring = (require) => ({ outputs, checks: [{ message: 'm', require }] });
+
+  it.each([
+    [{ outcomes: [{ name: 'x', next: 'aa' }] }, 'There is no stage "aa".'],
+    [{ outcomes: [{ name: 'x', limit: 1 }] }, 'is not a loop'],
+    [{ outcomes: [{ name: 'x', next: 'a', end: 'Failed' }] }, 'has both'],
+    [{ when: { of: 'user.levle' } }, 'there is no "levle"'],
+    [{ when: { of: 'evidence.tests' } }, 'there is no "evidence"'],
+    [requiring({ of: 'outputs.doc.itmes' }), 'there is no "itmes"'],
+    [requiring({ of: 'outputs.doc.items.id', where: { reslt: 'x' } }), 'has no column "reslt"'],
+    [requiring({ is: 'x' }), 'does not say what it tests'],
+    [{ outputs: [{ ...outputs[0], records: { other: 'question' } }] }, 'has no table "other"'],
+    [{ outputs: [{ name: 'doc', path: '../doc.md' }] }, 'leads out of the project'],
+  ])('%j', (stage, words) => {
+    const { diagnostics } = validate({ cwd: withFlow({ stages: [{ id: 'a', ...stage }] }).cwd });
+    expect(diagnostics).toMatchObject([
+      { code: 'invalid-routing', message: expect.stringContaining(words), line: expect.any(Number) },
+    ]);
+  });
+
+  it('explains the routes, and a kept Run', () => {
+    const run = started({ stages: [{ id: 'build' }, review({ limit: 2 })] });
+    run.submit({}, { by: 'builder' });
+    expect(accepted(explain({ cwd: run.cwd, subject: 'Flow/work' })).text).toContain('fail → build, at most 2 times');
+    expect(accepted(explain({ cwd: run.cwd, subject: 'Run/r' })).text).toContain('build submitted by builder');
+  });
+});
+
+describe('starting', () => {
+  const files = (effect) => ({
+    '.huoban/flows/publisher.yaml': skill('publisher', ['publishRemote']),
+    '.huoban/policies/p.yaml': object('Policy', 'p', { rules: [{ effect, when: { sideEffects: ['publishRemote'] } }] }),
+  });
+  const spec = { stages: [{ id: 'a' }, { id: 'ship', uses: 'publisher' }] };
+
+  it('is refused by a deny', () => {
+    expect(errorsOf(startRun({ cwd: withFlow(spec, files('deny')).cwd, flow: 'work' }))).toEqual(['plan-denied']);
+  });
+
+  it('stops before a stage that the Policy asks about, even in auto mode', () => {
+    const run = started(spec, files('requireApproval'));
+    run.submit({}, { auto: true });
+    expect(run.where()).toBe('ship:policy');
+    run.decide('approve');
+    expect(run.where()).toBe('ship');
+  });
+
+  it('is refused on a machine that lacks a Requirement', () => {
+    const requirements = [{ type: 'env', name: 'HUOBAN_TEST_UNSET' }];
+    const needy = object('Skill', 'worker', { capabilities: [], sideEffects: { declared: [] }, requirements });
+    const project = withFlow({ stages: [{ id: 'a' }] }, { '.huoban/flows/worker.yaml': needy });
+    expect(errorsOf(startRun({ cwd: project.cwd, flow: 'work' }))).toEqual(['requirement-unmet']);
+  });
+
+  it.each([
+    ['r', 'run-exists'],
+    ['R', 'run-exists'],
+    ['../r', 'usage'],
+    ['con', 'usage'],
+  ])('refuses the name %s', (name, code) => {
+    const run = started({ stages: [{ id: 'a' }] });
+    expect(errorsOf(startRun({ cwd: run.cwd, flow: 'work', name }))).toEqual([code]);
+  });
+
+  it('locks a copy with no personal Profile, and needs nothing else afterwards', () => {
+    const profiles = { '.huoban/profiles/team.md': 'Team text.\n', '.huoban/local/me.md': 'Personal text.\n' };
+    const run = started({ stages: [{ id: 'a' }] }, profiles);
+    run.remove('.huoban/flows', '.huoban/profiles');
+    run.write({ '.huoban/config.yaml': '[' });
+    expect(run.brief().stage).toMatchObject({ instructions: 'Act as worker.', context: 'Team text.\n' });
+    expect(JSON.stringify(run.snapshot())).not.toContain('Personal');
+    expect(accepted(run.submit()).status.phase).toBe('Completed');
+  });
+});
