@@ -66,7 +66,7 @@ function checkNames(state: RunState, given: readonly GivenOutput[]): void {
 
 function recordsIn({ disk, state }: Ledger, { records = {} }: StageOutput, facts: JsonMap): NewRecord[] {
   return Object.entries(records).flatMap(([section, type]) =>
-    (facts[section] as StringMap[]).map(({ id, path: file, line, ...cells }): NewRecord => {
+    ((facts[section] ?? []) as StringMap[]).map(({ id, path: file, line, ...cells }): NewRecord => {
       const [[, text] = ['', ''], ...more] = Object.entries(cells);
       const detail = more.flatMap(([column, cell]) => (cell ? `${column}: ${cell}` : [])).join('; ') || undefined;
       if (!text) refuse('invalid-record', `A row of ${section} does not say what the ${type} is.`);

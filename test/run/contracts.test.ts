@@ -82,7 +82,10 @@ describe('revisions', () => {
     ]);
     run.write({ [path]: 'something else\n' });
     expect(run.status().checkpoints.map(({ phase }) => phase)).toEqual(['Expired', 'Pending']);
-    expect([errorsOf(run.submit()), errorsOf(run.decide('approve'))]).toEqual([['checkpoint-pending'], ['run-altered']]);
+    expect([errorsOf(run.submit()), errorsOf(run.decide('approve'))]).toEqual([
+      ['checkpoint-pending'],
+      ['run-altered'],
+    ]);
     run.write({ [path]: 'agreed\r\n' });
     expect(run.where()).toBe('b');
     run.remove(path);

@@ -151,7 +151,7 @@ describe('evidence', () => {
     expect(run.status().evidence).toEqual([]);
   });
 
-  it("obeys a deny that was added after the start, and one for a single host", async () => {
+  it('obeys a deny that was added after the start, and one for a single host', async () => {
     const run = started(twoStages);
     run.write(policy({ effect: 'deny', when: { commands: ['node'] }, hosts: ['claude'] }));
     expect(errorsOf(await exec(run, 'fs.writeFileSync("ran", "")'))).toEqual(['run-denied']);

@@ -26,7 +26,11 @@ it('runs the idea-to-spec-review example from start to finish through the comman
   expect(huoban('run submit --output spec=out.md').status).toBe(1);
   expect(isValid('checkpoint', example.json('checkpoint', 'list').result[0])).toBe(true);
   expect(isValid('run', example.json('run', 'status').result)).toBe(true);
-  for (const line of ['checkpoint approve --by maintainer', 'run submit --output spec=out.md', 'run submit --output review=out.md'])
+  for (const line of [
+    'checkpoint approve --by maintainer',
+    'run submit --output spec=out.md',
+    'run submit --output review=out.md',
+  ])
     expect(huoban(line).status).toBe(0);
   expect(huoban('run next').stdout).toMatch(/Completed[^]*handler reporter/);
   expect(huoban('run record handler reporter').status).toBe(0);
@@ -34,7 +38,9 @@ it('runs the idea-to-spec-review example from start to finish through the comman
   expect([result.status.phase, isValid('run', result)]).toEqual(['Completed', true]);
   for (const line of ['run verify', `print --dry-run ${result.metadata.name}`, 'run archive', 'validate', 'compile'])
     expect(huoban(line).status).toBe(0);
-  expect(example.read('.claude/skills/idea-to-spec-review/SKILL.md')).toContain('start idea-to-spec-review --input idea=');
+  expect(example.read('.claude/skills/idea-to-spec-review/SKILL.md')).toContain(
+    'start idea-to-spec-review --input idea=',
+  );
 });
 
 describe('verify', () => {
