@@ -2,8 +2,10 @@ import { isUtf8 } from 'node:buffer';
 import { refuse, type Location } from '../diagnostics/diagnostic.js';
 
 /** Text as huoban keeps it: no byte order mark, and `\n` for every line ending. */
-export const normalizeText = (text: string): string =>
-  (text.startsWith('\uFEFF') ? text.slice(1) : text).replace(/\r\n?/g, '\n');
+export function normalizeText(text: string): string {
+  const unmarked = text.startsWith('\uFEFF') ? text.slice(1) : text;
+  return unmarked.includes('\r') ? unmarked.replace(/\r\n?/g, '\n') : unmarked;
+}
 
 export const isText = (bytes: Uint8Array): boolean => isUtf8(bytes) && !bytes.includes(0);
 

@@ -13,6 +13,16 @@ export interface SourceDocument {
   edit(text: string, path: ValuePath, value: unknown): string;
 }
 
+// A full-width colon or an odd space around a YAML key, or such punctuation where JSON needs its own.
+const LOOKALIKE = /^ *(?:- +)?(?:[\w$-]+(?::(?=[\u00a0\u3000])|(?=：)))?([\u00a0\u3000：，“”])/;
+
+/** Names the character at the start of `text` that an input method or a web page put in place of syntax. */
+export function lookalikeHint(text: string): string | undefined {
+  const char = LOOKALIKE.exec(text)?.[1];
+  if (!char) return undefined;
+  return char.trim() ? `Type the ASCII character in place of ${char}.` : 'Type a plain space in place of the no-break or full-width one.';
+}
+
 export function refuseNesting(at: Location): never {
   return refuse(
     'limit-exceeded',

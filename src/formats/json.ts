@@ -4,7 +4,7 @@ import { locator } from '../files/text.js';
 import { library } from '../libraries/library.js';
 import type { ValuePath } from '../standard/json.js';
 import { MAX_NESTING } from '../standard/limits.js';
-import { refuseNesting, refuseUnhashable, type SourceDocument } from './document.js';
+import { lookalikeHint, refuseNesting, refuseUnhashable, type SourceDocument } from './document.js';
 import { editJson } from './json-edit.js';
 
 const OPTIONS = { allowTrailingComma: true, allowEmptyContent: true };
@@ -44,7 +44,7 @@ function readValue(text: string, at: (offset: number) => Location): unknown {
         add(Object.fromEntries([...keys].map((key, index) => [key, values[index]])));
       },
       onError: (code, offset) =>
-        refuse('syntax-error', `This is not valid JSON: ${words(jsonc.printParseErrorCode(code))}.`, at(offset)),
+        refuse('syntax-error', `This is not valid JSON: ${words(jsonc.printParseErrorCode(code))}.`, at(offset), lookalikeHint(text.slice(offset))),
     },
     OPTIONS,
   );

@@ -16,7 +16,7 @@ export interface HeaderField {
   line: number;
 }
 
-const KEY = /^(["']?)([\p{L}_$][\p{L}\p{N}_$.-]*)\1[ \t]*[:：](?!\/\/)[ \t]*/u;
+const KEY = /^(["']?)([\p{L}_$][\p{L}\p{N}_$.-]*)\1[ \t]*[:：](?!\/\/)[\t\p{Zs}]*/u;
 const BLANK_OR_COMMENT = /^\s*(?:#|$)/;
 const BULLET = /^\s*- /;
 const NEVER_CLOSED = /^\[[^\]]*$|^"[^"]*$/;

@@ -3,7 +3,7 @@ import { refuse, type Location } from '../diagnostics/diagnostic.js';
 import { locator } from '../files/text.js';
 import { library } from '../libraries/library.js';
 import { MAX_NESTING, MAX_OBJECTS } from '../standard/limits.js';
-import { refuseNesting, refuseUnhashable, type SourceDocument } from './document.js';
+import { lookalikeHint, refuseNesting, refuseUnhashable, type SourceDocument } from './document.js';
 import { editYaml } from './yaml-edit.js';
 import { findNode, keyText, offsetOf, YAML_OPTIONS } from './yaml-nodes.js';
 
@@ -14,6 +14,7 @@ const HINTS: Partial<Record<YAMLError['code'], string>> = {
   BLOCK_AS_IMPLICIT_KEY: 'Quote a value that holds ": ", and check the indentation.',
   BAD_INDENT: 'Line the item up with its neighbours, and close any bracket above it.',
   BAD_SCALAR_START: QUOTE_IT,
+  TAG_RESOLVE_FAILED: QUOTE_IT,
   TAB_AS_INDENT: 'Indent with spaces.',
 };
 
@@ -57,11 +58,12 @@ function refuseBadNodes(root: unknown, at: Locate): void {
   visit(root, 0);
 }
 
-function valueOf(document: Document, at: Locate): unknown {
+function valueOf(document: Document, text: string, at: Locate): unknown {
   // What follows the first error is usually its echo. An unknown tag would silently drop text such as `!dist/**`.
   const error = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
   if (error) {
-    const hint = error.code === 'TAG_RESOLVE_FAILED' ? QUOTE_IT : HINTS[error.code];
+    const line = text.slice(text.lastIndexOf('\n', error.pos[0] - 1) + 1);
+    const hint = lookalikeHint(line) ?? HINTS[error.code];
     refuse('syntax-error', `This is not valid YAML: ${error.message}.`, at(error.pos[0]), hint);
   }
   refuseBadNodes(document.contents, at);
@@ -104,7 +106,7 @@ function parseEach(text: string, at: Locate): Iterable<Document> {
 }
 
 /** Gives positions to values already parsed from `text`, by parsing it again when one is asked for. */
-export function yamlDocuments(file: string, text: string, values: unknown[], firstLine = 1): SourceDocument[] {
+function yamlDocuments(file: string, text: string, values: unknown[], firstLine = 1): SourceDocument[] {
   let parsed: Document[] | undefined;
   const at = locator(file, text, firstLine);
   return values.map((value, index) => {
@@ -132,7 +134,7 @@ export function parseYaml(
   const values: unknown[] = [];
   for (const document of parseEach(text, at)) {
     try {
-      const value = valueOf(document, at);
+      const value = valueOf(document, text, at);
       refuseUnhashable({ value, locate: (path) => at(offsetOf(document, path)) });
       values.push(value);
     } catch (error) {

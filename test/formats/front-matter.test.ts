@@ -17,6 +17,7 @@ describe('reading', () => {
     ['paths: !dist/**', { paths: '!dist/**' }],
     ['description: Use when: asked\nalwaysApply: true', { description: 'Use when: asked', alwaysApply: true }],
     ['description：代码规范\nname:review', { description: '代码规范', name: 'review' }],
+    ['name: a\nalwaysApply:\u00a0true', { name: 'a', alwaysApply: true }],
     ['argument-hint: [file] [line]', { 'argument-hint': '[file] [line]' }],
     ['name: a\nname: a', { name: 'a' }],
     [

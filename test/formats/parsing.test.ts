@@ -50,3 +50,12 @@ test.each(Object.entries(NESTED))('%s may nest 64 deep and no deeper', (file, ne
     expect(refusalOf(() => parseSettings(file, nest(depth)))).toMatchObject({ code: 'limit-exceeded' });
   }
 });
+
+test.each([
+  ['a.yaml', 'a: 1\nkind：Profile\nb: 2\n', /in place of ：/],
+  ['a.yaml', 'a: 1\nkind:\u00a0Profile\nb: 2\n', /no-break/],
+  ['a.json', '{"a": 1，"b": 2}', /in place of ，/],
+  ['a.json', '{“a”: 1}', /in place of “/],
+])('in %s, the hint for %j names the character that only looks like syntax', (file, text, hint) => {
+  expect(refusalOf(() => parseSettings(file, text)).hint).toMatch(hint);
+});
