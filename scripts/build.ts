@@ -1,8 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { bundle, COMMONJS, inputs, writeBundle } from './build/bundle.js';
 import { thirdPartyLicenses } from './build/licenses.js';
+import { buildTypes } from './build/types.js';
 import { buildValidators } from './build/validators.js';
 
 const LIBRARIES = 'src/libraries/entries';
@@ -35,7 +35,5 @@ await Promise.all([
 
 if (!isQuick) {
   fs.writeFileSync('dist/THIRD-PARTY-LICENSES.txt', thirdPartyLicenses(inputs));
-  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json', '--noCheck'], {
-    stdio: 'inherit',
-  });
+  buildTypes();
 }

@@ -29,12 +29,12 @@ export const COMMONJS: BuildOptions = {
   supported: { 'dynamic-import': false },
 };
 
-// The caches of these large bundles would add megabytes to the install, and no everyday command loads them.
-const SELDOM_LOADED = /^(?:mcp|check-verbosely)/;
+// Caches of these bundles would add megabytes to the install, and no everyday command loads them.
+const SELDOM_LOADED = /^(?:mcp|check-verbosely|graph|programs|prompts|tomlPatch|watch)/;
 
 /** An eager cache holds every function compiled, and spares the command all of that work. */
-function codeCache(source: string, isEager: boolean): Buffer {
-  if (isEager) v8.setFlagsFromString('--no-lazy');
+function codeCache(source: string): Buffer {
+  v8.setFlagsFromString('--no-lazy');
   const script = new Script(source);
   v8.setFlagsFromString('--lazy');
   return script.createCachedData();
@@ -48,5 +48,5 @@ export async function writeBundle(name: string, entry: Pick<BuildOptions, 'entry
   const file = path.join('dist', 'bundles', `${name}.js`);
   fs.mkdirSync(path.dirname(file), { recursive: true });
   fs.writeFileSync(file, source);
-  fs.writeFileSync(`${file}.cache`, codeCache(source, !SELDOM_LOADED.test(name)));
+  if (!SELDOM_LOADED.test(name)) fs.writeFileSync(`${file}.cache`, codeCache(source));
 }

@@ -14,13 +14,13 @@ export const packagePath = (...segments: string[]): string => path.join(packageR
 const loaded = new Map<string, unknown>();
 
 /**
- * Runs a bundle of `dist/bundles` on first use, from the V8 code cache that the build left beside it.
+ * Runs a bundle of `dist/bundles` on first use, from the V8 code cache if the build left one beside it.
  * Another version of Node rejects the cache and compiles the source.
  */
 export function loadBundle(name: string): unknown {
   if (!loaded.has(name)) {
     const filename = packagePath('dist', 'bundles', `${name}.js`);
-    const cachedData = fs.readFileSync(`${filename}.cache`);
+    const cachedData = fs.existsSync(`${filename}.cache`) ? fs.readFileSync(`${filename}.cache`) : undefined;
     const script = new Script(fs.readFileSync(filename, 'latin1'), { filename, cachedData });
     const module = { exports: {} };
     (script.runInThisContext() as (...scope: unknown[]) => void)(

@@ -1,8 +1,18 @@
-import { compile, importEdits, init, registrySync } from '../../src/index.js';
+import { compile, importEdits, init, registrySync, startRun, submitRun } from '../../src/index.js';
 import { object, project, workspace } from '../support/project.js';
-import { expectOk, rule } from './support.js';
+import { expectOk, rule, TWO_STAGE_FLOW } from './support.js';
 
 const profile = (name, content) => object('Profile', name, { layers: [{ name, content }] });
+
+/** An event's time differs from run to run, and so does the hash in its name. A doubled event shows as longer text. */
+function withoutTimes(folder) {
+  const files = {};
+  for (const [file, text] of Object.entries(folder.snapshot())) {
+    const name = file.replace(/(?<=\/events\/\d+)-\w+/, '');
+    files[name] = (files[name] ?? '') + text.replace(/"time": ".*"/, '');
+  }
+  return files;
+}
 
 /** Each command that writes, about to replace, create and remove files. `call` is the same through the library. */
 export const SCENARIOS = {
@@ -38,6 +48,16 @@ export const SCENARIOS = {
       expectOk(compile(folder));
       return folder.edit('AGENTS.md', 'Old', 'New');
     },
+  },
+  'run submit': {
+    args: ['run', 'submit', 'first', '--step', '1', '--output', 'notes=notes.md'],
+    call: (options) => submitRun({ ...options, run: 'first', step: 1, outputs: { notes: 'notes.md' } }),
+    prepare() {
+      const folder = workspace(['agents'], { ...TWO_STAGE_FLOW, 'notes.md': 'Found it.\n' });
+      expectOk(startRun({ cwd: folder.root, flow: 'work', name: 'first' }));
+      return folder;
+    },
+    stateOf: withoutTimes,
   },
   'registry sync': {
     args: ['registry', 'sync', '--update'],

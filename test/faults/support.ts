@@ -3,9 +3,23 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { expect } from 'vitest';
-import { BIN, project, scratch } from '../support/project.js';
+import { BIN, object, project, scratch } from '../support/project.js';
 
 export const rule = (text, globs?) => (globs ? `---\npaths:\n  - ${globs}\n---\n${text}\n` : `${text}\n`);
+
+const stage = (id) => ({ id, uses: 'worker', outputs: [{ name: 'notes', artifactType: 'markdown' }] });
+
+/** The Flow `work`, whose stages `find` and `fix` each give `notes`. */
+export const TWO_STAGE_FLOW = {
+  '.huoban/flows/work.yaml': object('Flow', 'work', {
+    stages: [stage('find'), { ...stage('fix'), inputs: [{ name: 'found', from: 'stages.find.outputs.notes' }] }],
+  }),
+  '.huoban/flows/worker.yaml': object('Skill', 'worker', {
+    capabilities: ['example.com/work'],
+    sideEffects: { declared: ['readFile'] },
+    instructions: 'Write your notes.',
+  }),
+};
 
 export function copyOf(original) {
   const root = scratch();
