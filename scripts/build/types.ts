@@ -16,10 +16,11 @@ export function buildTypes(): void {
       reached.add(path.resolve(path.dirname(file), `${specifier}.d.ts`));
     }
   }
-  const declarations = [...reached].map((file) => ({ file, text: fs.readFileSync(file) }));
+  const declarations = [...reached].map((file) => ({ file, text: fs.readFileSync(file, 'utf8') }));
   fs.rmSync(FOLDER, { recursive: true });
   for (const { file, text } of declarations) {
     fs.mkdirSync(path.dirname(file), { recursive: true });
-    fs.writeFileSync(file, text);
+    // Only inner modules name Buffer, and it would make every user install Node's types.
+    fs.writeFileSync(file, text.replace(/\bBuffer\b/g, 'Uint8Array'));
   }
 }

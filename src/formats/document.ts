@@ -20,7 +20,9 @@ const LOOKALIKE = /^ *(?:- +)?(?:[\w$-]+(?::(?=[\u00a0\u3000])|(?=：)))?([\u00a
 export function lookalikeHint(text: string): string | undefined {
   const char = LOOKALIKE.exec(text)?.[1];
   if (!char) return undefined;
-  return char.trim() ? `Type the ASCII character in place of ${char}.` : 'Type a plain space in place of the no-break or full-width one.';
+  return char.trim()
+    ? `Type the ASCII character in place of ${char}.`
+    : 'Type a plain space in place of the no-break or full-width one.';
 }
 
 export function refuseNesting(at: Location): never {

@@ -1,7 +1,7 @@
 import { countLineBreaks } from '../files/text.js';
 import type { JsonMap } from '../standard/json.js';
 import { headerFields, readLooseFields, readYamlHeader } from './loose-header.js';
-import { formatSimpleField, isSimpleKey } from './simple-header.js';
+import { formatSimpleField, isSimpleKey } from './simple-fields.js';
 import { formatYaml } from './yaml.js';
 
 export { headerFields } from './loose-header.js';

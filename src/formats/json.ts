@@ -44,7 +44,12 @@ function readValue(text: string, at: (offset: number) => Location): unknown {
         add(Object.fromEntries([...keys].map((key, index) => [key, values[index]])));
       },
       onError: (code, offset) =>
-        refuse('syntax-error', `This is not valid JSON: ${words(jsonc.printParseErrorCode(code))}.`, at(offset), lookalikeHint(text.slice(offset))),
+        refuse(
+          'syntax-error',
+          `This is not valid JSON: ${words(jsonc.printParseErrorCode(code))}.`,
+          at(offset),
+          lookalikeHint(text.slice(offset)),
+        ),
     },
     OPTIONS,
   );

@@ -3,7 +3,6 @@ import { splitLines } from '../files/text.js';
 import { sameValue } from '../standard/hash.js';
 import { isMap, type JsonMap } from '../standard/json.js';
 import { splitList, unquote } from './lists.js';
-import { readSimpleHeader } from './simple-header.js';
 import { parseYaml } from './yaml.js';
 
 // Hosts accept front matter that is not YAML, such as `globs: *.ts` or a description that holds `: `.
@@ -24,8 +23,6 @@ const BRACKETED = /^\[[^[\]]*\]$/;
 
 /** The fields of front matter, or `undefined` if it is not one YAML map. */
 export function readYamlHeader(file: string, header: string, firstLine: number): JsonMap | undefined {
-  const simple = readSimpleHeader(header);
-  if (simple) return simple;
   try {
     const documents = parseYaml(file, header, { firstLine });
     const value = documents[0]?.value ?? {};

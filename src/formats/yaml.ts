@@ -4,6 +4,7 @@ import { locator } from '../files/text.js';
 import { library } from '../libraries/library.js';
 import { MAX_NESTING, MAX_OBJECTS } from '../standard/limits.js';
 import { lookalikeHint, refuseNesting, refuseUnhashable, type SourceDocument } from './document.js';
+import { readSimpleYaml } from './simple-yaml.js';
 import { editYaml } from './yaml-edit.js';
 import { findNode, keyText, offsetOf, YAML_OPTIONS } from './yaml-nodes.js';
 
@@ -130,6 +131,9 @@ export function parseYaml(
   text: string,
   { firstLine = 1, onError }: { firstLine?: number; onError?: (error: unknown) => void } = {},
 ): SourceDocument[] {
+  const simple = readSimpleYaml(text);
+  if (simple && simple.length <= MAX_OBJECTS) return yamlDocuments(file, text, simple, firstLine);
+
   const at = locator(file, text, firstLine);
   const values: unknown[] = [];
   for (const document of parseEach(text, at)) {

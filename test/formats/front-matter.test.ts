@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { readMarkdown, writeMarkdown } from '../../src/formats/front-matter.js';
-import { readSimpleHeader } from '../../src/formats/simple-header.js';
 import { awkwardText, holds, joined, jsonMap, refusalOf } from './arbitraries.js';
 
 const read = (header) => readMarkdown('rule.md', `---\n${header}\n---\nBody\n`);
@@ -40,23 +39,6 @@ describe('reading', () => {
 
   test.each(['# A heading', 'Some prose.', '- a\n- b'])('leaves %j between two rules in the body', (text) => {
     expect(read(text)).toMatchObject({ header: undefined, body: `---\n${text}\n---\nBody\n` });
-  });
-
-  test('the quick reader agrees with the YAML library whenever it answers', () => {
-    const value = joined(
-      ['a', 'b c', 'no', 'true', 'Null', '中', '1', ' ', ',', "'", '"', '"a"', '[', ']', '*', '-', ':', '#'],
-      3,
-    );
-    const line = fc.tuple(fc.constantFrom('a: ', 'b-c: ', 'd:', 'e:\n  - ', '  - ', 'on: ', 'toString: ', ''), value);
-    let answered = 0;
-    holds(fc.array(line, { maxLength: 3 }), (lines) => {
-      const header = lines.map((parts) => `${parts.join('')}\n`).join('');
-      const fields = readSimpleHeader(header);
-      if (!fields || lines.length === 0) return;
-      answered++;
-      for (const version of ['1.1', '1.2']) expect(fields).toEqual(parse(header, { version }));
-    });
-    expect(answered).toBeGreaterThan(5);
   });
 
   test('no word of a header is dropped without a finding', () => {
