@@ -37,7 +37,12 @@ test('it shows the graph, origins, budgets, enforcement and the timeline', async
   const { page } = await open('Words');
   const textOf = (selector) => page.locator(selector).allTextContents();
   expect(await textOf('.node text:not(.detail)')).toEqual(['Start', '起草', 'Checkpoint', 'review', 'Completed']);
-  expect(await textOf('.edge text')).toEqual(['pass', 'redo (at most 2)']);
+  expect(await textOf('.edge text')).toEqual(['pass', 'redo (at most 2)', 'again (at most 1)']);
+  const looseEnds = await page.evaluate(`[...document.querySelectorAll('.edge path')].flatMap((path) =>
+    [0, path.getTotalLength()].map((at) => path.getPointAtLength(at)).filter(({ x, y }) =>
+      [...document.querySelectorAll('.node rect')].map((rect) => rect.getBBox()).every((box) =>
+        x < box.x - 2 || x > box.x + box.width + 2 || y < box.y - 2 || y > box.y + box.height + 2))).length`);
+  expect(looseEnds).toBe(0);
   expect((await textOf('#layers tbody tr'))[0]).toMatch(
     /2was "Words" at profiles\/a\.yaml:\d+Profile\/app profiles\/b\.yaml:\d+/,
   );

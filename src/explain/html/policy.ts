@@ -16,14 +16,21 @@ import {
 
 const TONES: Record<Enforcement['status'], Tone> = { native: 'good', guarded: 'info', lost: 'bad', excluded: 'plain' };
 
+const MOST_SHOWN = 3;
+
+const codeList = (values: string[]): Content => values.map((value, index) => [index > 0 && ', ', code(value)]);
+
+function match([key, values]: [string, string[]]): Content {
+  const rest = values.slice(MOST_SHOWN);
+  const more = rest.length > 0 && markup`<details><summary>${rest.length} more</summary>${codeList(rest)}</details>`;
+  return markup`<div><span class="note">${key}</span> ${codeList(values.slice(0, MOST_SHOWN))}${more}</div>`;
+}
+
 function ruleRow(
   { effect, when, reason, policy, file, line, hosts }: EnforcementTable['rows'][number],
   ids: HostId[],
 ): Content[] {
-  const matches = (Object.entries(when) as [string, string[]][]).map(
-    ([key, values]) =>
-      markup`<div><span class="note">${key}</span> ${values.map((value, index) => [index > 0 && ', ', code(value)])}</div>`,
-  );
+  const matches = (Object.entries(when) as [string, string[]][]).map(match);
   const cells = ids.map((id) => {
     const { status, why } = hosts[id]!;
     return badge(status === 'excluded' ? 'n/a' : status, TONES[status], `${id} ${why}`);

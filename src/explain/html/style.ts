@@ -40,6 +40,7 @@ pre { margin: 0; padding: 0.75rem 1rem; max-height: 26rem; overflow: auto; backg
 .place, .note { color: var(--soft); }
 .note { font-size: 13px; }
 summary { padding: 0.55rem 1rem; cursor: pointer; font-size: 14px; }
+td summary { padding: 0; color: var(--soft); font-size: 13px; }
 summary .place { margin-left: 0.5rem; }
 .good { --tone: var(--good); } .warn { --tone: var(--warn); } .bad { --tone: var(--bad); }
 .info { --tone: var(--info); } .plain { --tone: var(--soft); }
@@ -53,11 +54,11 @@ table { width: 100%; border-collapse: collapse; font-size: 14px; }
 th, td { padding: 0.5rem 0.5rem 0.5rem 1rem; text-align: left; vertical-align: baseline; }
 th { color: var(--soft); font-size: 12px; font-weight: 500; white-space: nowrap; }
 td { border-top: 1px solid var(--line); }
-.flow { display: grid; grid-template-columns: minmax(0, 5fr) minmax(0, 6fr); }
-.flow > :only-child { grid-column: 1 / -1; }
+.flow { display: flex; flex-wrap: wrap; gap: 1px; background: var(--line); }
+.flow > .scroll { flex: 1 1 32rem; background: var(--card); }
 figure {
-  margin: 0; padding: 1rem; text-align: center; border-right: 1px solid var(--line);
-  background: radial-gradient(var(--line) 1px, transparent 1px) 0 0 / 16px 16px;
+  flex: 1 1 auto; min-width: 0; margin: 0; padding: 1rem; overflow-x: auto; text-align: center;
+  background: radial-gradient(var(--line) 1px, transparent 1px) 0 0 / 16px 16px var(--card);
 }
 svg { max-width: 100%; height: auto; }
 svg text { fill: var(--text); font-size: 13px; font-weight: 600; text-anchor: middle; dominant-baseline: central; }
@@ -82,14 +83,13 @@ marker path { fill: var(--edge); }
 .timeline li:last-child::before { content: none; }
 .timeline li::after { content: ''; position: absolute; left: 0; top: 0.6rem; width: 9px; height: 9px; border-radius: 50%; background: var(--tone); }
 time { color: var(--soft); font: 12px/21px var(--mono); white-space: nowrap; }
+@media (min-width: 761px) { #policy td:nth-child(2) { min-width: 16rem; } td .place { white-space: nowrap; } }
 @media (max-width: 760px) {
   main, nav > div, body > footer { padding-inline: 0.75rem; }
   nav h1 span, nav a span, thead { display: none; }
   nav > div { gap: 0; }
   nav h1 { padding-right: 0.5rem; }
   nav a { padding-inline: 0.4rem; }
-  .flow { grid-template-columns: minmax(0, 1fr); }
-  figure { border-right: 0; border-bottom: 1px solid var(--line); }
   table, tbody, tr { display: block; }
   tr { padding: 0.5rem 1rem; }
   tr + tr { border-top: 1px solid var(--line); }
