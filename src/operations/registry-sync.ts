@@ -1,6 +1,8 @@
-import { collecting, isError, refuse, refuseOnErrors, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { collecting, finding, isError, refuse, refuseOnErrors, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { listOf } from '../diagnostics/wording.js';
 import { writing } from '../files/change.js';
 import type { Disk } from '../files/disk.js';
+import { gitIgnores } from '../files/gitignore.js';
 import { isWithin, LOCAL, WORKSPACE } from '../files/paths.js';
 import { requireRoot } from '../files/root.js';
 import { commit, exclusively, settledDisk } from '../files/transaction.js';
@@ -84,6 +86,13 @@ function findingsAfter(workspace: Workspace, plans: readonly CopyPlan[]): Diagno
   });
 }
 
+/** Many projects ignore every folder named `vendor`, without meaning this one. */
+function ignoredFindings(disk: Disk, { after, changes }: CopyPlan): Diagnostic[] {
+  if (!after || changes.length === 0) return [];
+  const ignored = changes.flatMap(({ type, path }) => (type === 'write' ? path : [])).filter(gitIgnores(disk));
+  return ignored.length > 0 ? [finding('vendor-ignored', `Git ignores ${listOf(ignored, 'and', 2)}.`)] : [];
+}
+
 function stateOf({ before, after, changes }: CopyPlan): SyncedSource['state'] {
   if (!before || !after) return after ? 'added' : 'removed';
   if (!sameValue(before, after)) return 'updated';
@@ -112,7 +121,11 @@ function describe(disk: Disk, plan: CopyPlan, objects: string[]): SyncedSource {
 function vendor(disk: Disk, plans: CopyPlan[], earlier: Diagnostic[]): Report<RegistrySyncResult> {
   const changes = [...plans.flatMap((plan) => plan.changes), ...pinChanges(disk, plans)];
   const workspace = loadWorkspace(disk.with(changes));
-  const diagnostics = [...earlier, ...findingsAfter(workspace, plans)];
+  const diagnostics = [
+    ...earlier,
+    ...findingsAfter(workspace, plans),
+    ...plans.flatMap((plan) => ignoredFindings(disk, plan)),
+  ];
   refuseOnErrors(diagnostics);
   const provided = groupBy(workspace.entries, ({ base }) => base);
   const sources = plans.map((plan) =>

@@ -9,7 +9,7 @@ import { formatYaml } from '../formats/yaml.js';
 import { HOSTS } from '../hosts/table.js';
 import { personalPaths, teamDisk } from '../sync/team-disk.js';
 import { loadWorkspace } from '../workspace/load.js';
-import { publicSource } from '../workspace/pins.js';
+import { publicObject } from '../workspace/pins.js';
 import { idOf, type Entry, type Workspace } from '../workspace/workspace.js';
 import { requireEntry, valid } from './open.js';
 import { operation, type CommonOptions, type Outcome } from './outcome.js';
@@ -32,12 +32,7 @@ export const listObjects = (options: CommonOptions = {}): Outcome<ObjectListing[
 export function readObject(options: CommonOptions & { id: string }): Outcome<ObjectListing & { text: string }> {
   return operation(options, () => {
     const entry = requireEntry(valid(loadForTeam(options)).workspace, options.id);
-    const { object } = entry;
-    const shown =
-      object.kind === 'Registry'
-        ? { ...object, spec: { ...object.spec, sources: object.spec.sources.map(publicSource) } }
-        : object;
-    return { result: { ...listing(entry), text: formatYaml(shown) } };
+    return { result: { ...listing(entry), text: formatYaml(publicObject(entry.object)) } };
   });
 }
 

@@ -20,7 +20,7 @@ const NOT_SHARED = /^(?:trust|registries|runs|archive|vendor|local)$/;
 // In the project's repository, git's own files would change how it tracks the copy.
 const NEVER_COPIED = /^(?:\.git(?:|attributes|ignore|modules)|\.DS_Store|node_modules)$/;
 
-const isHidden = (file: string): boolean => /(?:^|\/)\./.test(file);
+export const isHidden = (file: string): boolean => /(?:^|\/)\./.test(file);
 
 /** A file that could not be read must not be taken for one that holds nothing. */
 const refuseUnread = (diagnostics: Diagnostic[]): void =>

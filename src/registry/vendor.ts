@@ -29,7 +29,10 @@ function planCopy(disk: Disk, before: Pin | undefined, after: Pin | undefined, f
     const path = at(file);
     const isThere =
       present.has(file) && disk.type(path) === 'file' && hashContent(disk.bytes(path)!) === hashContent(content);
-    return isThere && disk.stat(path).executable === executable ? [] : [{ type: 'write', path, content, executable }];
+    // Windows has no executable bit to compare.
+    return isThere && (process.platform === 'win32' || disk.stat(path).executable === executable)
+      ? []
+      : [{ type: 'write', path, content, executable }];
   });
   const changes = [...[...present].filter((file) => !files.has(file)).map((file) => removing(at(file))), ...writes];
   const changed = new Set(changes.map(({ path }) => path));

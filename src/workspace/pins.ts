@@ -5,6 +5,7 @@ import { normalizePath, pathProblem, WORKSPACE } from '../files/paths.js';
 import { compact, compareText, isMap, type StringMap } from '../standard/json.js';
 import type { RegistrySource } from '../standard/kinds/registry.js';
 import { OBJECT_FILE } from '../standard/limits.js';
+import type { HuobanObject } from '../standard/objects.js';
 
 export const PINS_FILE = `${WORKSPACE}/pins.json`;
 export const VENDOR = `${WORKSPACE}/vendor`;
@@ -33,6 +34,12 @@ export const publicUrl = (url: string): string =>
 /** A source in its one spelling, fit to store and print. */
 export const publicSource = ({ type, url, ref, path }: RegistrySource): RegistrySource =>
   compact({ type, url: url && publicUrl(url), ref, path: normalizePath(path ?? '') || undefined });
+
+/** An object that is fit to print. */
+export const publicObject = (object: HuobanObject): HuobanObject =>
+  object.kind === 'Registry'
+    ? { ...object, spec: { ...object.spec, sources: object.spec.sources.map(publicSource) } }
+    : object;
 
 /** Sources with the same key share a pin. */
 export const sourceKey = (registry: string, source: RegistrySource): string =>

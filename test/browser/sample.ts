@@ -8,7 +8,15 @@ export const CHINESE = '提交之前先运行全部测试，并请另一位同�
 export function sample(words) {
   const stages = [
     { id: '起草', name: words, uses: 'writer', outputs: [{ name: 'draft' }] },
-    { id: 'review', uses: 'writer', outcomes: [{ name: 'pass' }, { name: 'redo', next: '起草', limit: 2 }, { name: 'again', next: 'review', limit: 1 }] },
+    {
+      id: 'review',
+      uses: 'writer',
+      outcomes: [
+        { name: 'pass' },
+        { name: 'redo', next: '起草', limit: 2 },
+        { name: 'again', next: 'review', limit: 1 },
+      ],
+    },
   ];
   const layer = { name: words, description: words, content: words, data: { [words]: words, list: [words] } };
   const app = workspace([], {

@@ -120,3 +120,9 @@ test('a baseline can be extended and tightened, but not loosened', async () => {
   app.write({ '.huoban/profiles/app.yaml': profile({ name: 'security', merge: 'replace', content: 'Log freely.' }) });
   expect(codesOf(compile(app))).toEqual(['locked-layer']);
 });
+
+test('a synced layer cannot pass for a command', async () => {
+  const layers = [{ name: 'ship', directory: '.claude/commands', content: 'Ship it.' }];
+  const app = consumer([gitSource(repository({ 'ship.yaml': object('Profile', 'ship', { layers }) }))]);
+  expect(codesOf(await registrySync(app))).toEqual(['unsafe-path']);
+});

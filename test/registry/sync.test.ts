@@ -292,3 +292,11 @@ describe('the copy', () => {
     expect(app.snapshot()).toEqual(before);
   });
 });
+
+test('a copy that git would ignore is pointed out, with lines that mend it', async () => {
+  const repo = repository();
+  const { diagnostics } = await sync(consumer([gitSource(repo)], {}, { '.gitignore': 'vendor/\n' }));
+  expect(diagnostics).toMatchObject([{ code: 'vendor-ignored' }]);
+  const lines = ['vendor/', ...diagnostics[0]!.hint.match(/![^`]+/g)!];
+  expect(codesOf(await sync(consumer([gitSource(repo)], {}, { '.gitignore': lines.join('\n') })))).toEqual([]);
+});

@@ -32,6 +32,11 @@ export const registryCodes = {
     meaning: 'A file in `.huoban/vendor` was edited, added or removed, so it is not what was pinned.',
     hint: 'Run `huoban registry sync` to restore it; edits are backed up. To change a synced Profile, extend it.',
   },
+  'vendor-ignored': {
+    severity: 'warning',
+    meaning: 'Git ignores synced files, so every other checkout fails until it has run `huoban registry sync` itself.',
+    hint: 'To commit them, add `!/.huoban/vendor/` and `!/.huoban/vendor/**` to the end of .gitignore.',
+  },
   'pins-invalid': {
     severity: 'error',
     meaning: '`.huoban/pins.json` is damaged, has conflict markers, or comes from a newer huoban.',

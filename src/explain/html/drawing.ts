@@ -72,10 +72,20 @@ function drawNode({ id, type, lines, blocked }: GraphNode, box: Box): Markup {
 function loop(node: Box, label: Point): string {
   const [side, y] = [node.x + node.width / 2, node.y];
   const far = Math.max(label.x, side + 24);
-  return curve([{ x: side, y: y - 14 }, { x: far, y: y - 22 }, { x: far, y: y + 22 }, { x: side, y: y + 14 }]);
+  return curve([
+    { x: side, y: y - 14 },
+    { x: far, y: y - 22 },
+    { x: far, y: y + 22 },
+    { x: side, y: y + 14 },
+  ]);
 }
 
-function drawEdge({ from, to, label, aside }: GraphEdge, laid: Box & { points: Point[] }, start: Box, arrow: string): Markup {
+function drawEdge(
+  { from, to, label, aside }: GraphEdge,
+  laid: Box & { points: Point[] },
+  start: Box,
+  arrow: string,
+): Markup {
   const line = from === to ? loop(start, label ? laid : start) : curve(laid.points);
   const words = label && [rect(laid, 4), text(laid, label)];
   return markup`<g class="edge${aside && ' aside'}"><path d="${line}" marker-end="url(#${arrow})"/>${words}</g>\n`;

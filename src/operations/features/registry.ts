@@ -2,6 +2,8 @@ import { collecting, finding, type Diagnostic } from '../../diagnostics/diagnost
 import { htmlPage } from '../../explain/html/page.js';
 import { registryView } from '../../explain/registry-view.js';
 import { policiesInForce } from '../../policy/effective.js';
+import { directoryOf, layerSources, locateIn } from '../../profile/layer-source.js';
+import { isHidden } from '../../registry/select.js';
 import { canSync, declaredSources, locateSource, sourceFindings } from '../../registry/sources.js';
 import { adaptersInUse } from '../../workspace/adapter-sources.js';
 import { readPins } from '../../workspace/pins.js';
@@ -44,9 +46,21 @@ function checkAdmission(workspace: Workspace): Diagnostic[] {
     .map((entry) => withheld(workspace, entry));
 }
 
+/** A context file in a folder such as `.claude/commands` would be a command, and context needs no review. */
+function checkDirectories(workspace: Workspace): Diagnostic[] {
+  return layerSources(workspace.all('Profile').filter(({ origin }) => origin === 'vendor'))
+    .filter(({ layer }) => isHidden(directoryOf(layer)))
+    .map((source) => {
+      const message = `A synced layer cannot be written to the hidden folder ${directoryOf(source.layer)}.`;
+      return finding('unsafe-path', message, locateIn(source, 'directory'), 'Scope it with `paths` instead.');
+    });
+}
+
 export const registryFeature: Feature = {
   check: (workspace) =>
-    workspace.all('Registry').length > 0 ? [...checkSources(workspace), ...checkAdmission(workspace)] : [],
+    workspace.all('Registry').length > 0
+      ? [checkSources, checkAdmission, checkDirectories].flatMap((check) => check(workspace))
+      : [],
   formats: { html: (workspace, entry) => htmlPage(workspace, entry, enforcementTable) },
   explain: { Registry: registryView },
 };
