@@ -23,13 +23,14 @@ export function readInput(): string {
   return Buffer.concat(chunks).toString();
 }
 
-/** Prints an answer. Hosts run the call after any exit but 2, so a failure of huoban's own must block. */
-export function speak(answer: () => HookAnswer): void {
+/** Prints an answer, if there is one. Hosts run the call after any exit but 2, so a failure of huoban's own must block. */
+export function speak(answer: () => HookAnswer | undefined): void {
   try {
-    const { stdout, stderr, exitCode } = answer();
-    write(STDOUT, stdout);
-    write(STDERR, stderr);
-    process.exitCode = exitCode;
+    const given = answer();
+    if (!given) return;
+    write(STDOUT, given.stdout);
+    write(STDERR, given.stderr);
+    process.exitCode = given.exitCode;
   } catch (error) {
     write(STDERR, `huoban blocks this call because it could not judge it: ${(error as Error).message}\n`);
     process.exitCode = 2;

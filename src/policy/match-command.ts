@@ -1,5 +1,5 @@
 import { parseInvocation, type Invocation, type Operand } from './shell/options.js';
-import { isKnown, programOf, splitCommand, UNKNOWN } from './shell/words.js';
+import { isKnown, splitCommand, UNKNOWN } from './shell/words.js';
 
 /** `maybe` means that the answer depends on what is known only when the command runs. */
 export type Match = 'yes' | 'maybe' | 'no';
@@ -51,13 +51,19 @@ function matchArguments(pattern: Invocation, command: Invocation): Match {
   );
 }
 
+const parsedPatterns = new Map<string, Invocation>();
+
+function parsePattern(pattern: string): Invocation {
+  if (!parsedPatterns.has(pattern)) parsedPatterns.set(pattern, parseInvocation(splitCommand(pattern) ?? []));
+  return parsedPatterns.get(pattern)!;
+}
+
 /** Whether a restriction's command matches: by any path to the program, and with the options in any order. */
 export function matchCommand(pattern: string, command: Invocation, isExact = false): Match {
   if (!isKnown(command.program)) return 'maybe';
   if (!pattern.toLowerCase().includes(command.program) || command.program === '') return 'no';
-  const words = splitCommand(pattern) ?? [];
-  if (programOf(words[0]) !== command.program) return 'no';
-  const wanted = parseInvocation(words);
+  const wanted = parsePattern(pattern);
+  if (wanted.program !== command.program) return 'no';
   if (!isExact) return matchArguments(wanted, command);
   const known = command.operands.filter(({ text }) => isKnown(text));
   if (known.length > wanted.operands.length || command.options.size > wanted.options.size) return 'no';

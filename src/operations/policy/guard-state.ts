@@ -72,12 +72,11 @@ function treeOf(disk: Disk, folder: string, seen = new Set<string>()): { folders
   return tree;
 }
 
-function sourcesOf(workspace: Workspace, plans: readonly HostPlan[], inForce: number): string[] {
+function sourcesOf(workspace: Workspace, plans: readonly HostPlan[], watchesProfiles: boolean): string[] {
   const { disk } = workspace;
   const others = OTHER_FOLDERS.map((folder) => treeOf(disk, folder));
   const profiles = treeOf(disk, PROFILES);
-  // An edit to a Profile matters if it can bring in a Policy that is not yet in force.
-  const watchesProfiles = profiles.files.length <= MOST_WATCHED_PROFILES || workspace.all('Policy').length > inForce;
+
   return unique([
     ...[CONFIG_FILE, PINS, LOCK_FILE, ...policySources(workspace), ...profiles.folders],
     ...others.flatMap(({ folders, files }) => [...folders, ...files.filter(isDataFile)]),
@@ -91,6 +90,9 @@ function toGuardRule({ rule, isOwn, origin }: HostRule): GuardRule {
   return { rule, isOwn, policy: origin.object, file, line };
 }
 
+const guardRules = (rules: readonly HostRule[]): GuardRule[] =>
+  rules.filter(({ rule }) => rule.effect !== 'allow').map(toGuardRule);
+
 function stateOf(disk: Disk): ReadState {
   const workspace = loadWorkspace(disk);
   const policies = policiesInForce(workspace);
@@ -101,12 +103,13 @@ function stateOf(disk: Disk): ReadState {
   if (errors.length > 0) return brokenBy(errors);
   const set = ruleSet(workspace, policies);
   const plans = hostPlans(workspace, set);
-  const restrictions = [...set.rules, ...protectionRules(workspace, plans)].filter(
-    ({ rule }) => rule.effect !== 'allow',
-  );
+  const rules = [...set.rules, ...protectionRules(workspace, plans)];
   const asks = plans.flatMap((plan) => (plan.guard ? [[plan.host.id, asksOnDisk(disk, plan)] as const] : []));
-  const state = { rules: restrictions.map(toGuardRule), asks: Object.fromEntries(asks) };
-  return { state, sources: sourcesOf(workspace, plans, policies.length) };
+  const watchesProfiles = workspace.all('Profile').length <= MOST_WATCHED_PROFILES;
+  const others = watchesProfiles ? [] : workspace.all('Policy').filter((entry) => !policies.includes(entry));
+  const dormant = ruleSet(workspace, others).rules.filter(({ written }) => written);
+  const state = { rules: guardRules(rules), dormant: guardRules(dormant), asks: Object.fromEntries(asks) };
+  return { state, sources: sourcesOf(workspace, plans, watchesProfiles) };
 }
 
 /** What the guard needs, from the workspace itself. What cannot be read makes the state broken, never empty. */
