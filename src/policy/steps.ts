@@ -82,7 +82,9 @@ function commandSteps(part: SimpleCommand, folders: Folders): Step[] {
   return [own, ...files, ...domains];
 }
 
-const MOST_FOLDERS = 8;
+const MOST_FOLDERS = 4;
+/** No system enters a folder with a longer path. */
+const LONGEST_PATH = 4096;
 
 function scriptSteps(script: string | readonly string[], start: Folders): Step[] {
   // A `cd` may fail or be in a subshell, so a later path is tried from each folder that the script has been in.
@@ -101,8 +103,9 @@ function scriptSteps(script: string | readonly string[], start: Folders): Step[]
     }
     const steps = visited.flatMap((folders, at) => commandSteps(part, folders).slice(at > 0 ? 1 : 0));
     const target = /^(?:cd|pushd)$/.test(part.words[0] ?? '') && (part.words.length > 1 ? part.words.at(-1)! : '~');
-    if (target && isKnown(target))
-      visited = [start, ...visited.slice(1).slice(-MOST_FOLDERS), { ...start, cwd: absolute(target, visited.at(-1)!) }];
+    const cwd = target && isKnown(target) && absolute(target, visited.at(-1)!);
+    if (cwd && cwd.length <= LONGEST_PATH)
+      visited = [start, ...visited.slice(1).slice(-MOST_FOLDERS), { ...start, cwd }];
     return steps;
   });
 }
