@@ -1,8 +1,9 @@
-import type { JsonMap } from '../standard/json.js';
+import { countLineBreaks } from '../files/text.js';
+import { valueAt, type JsonMap, type ValuePath } from '../standard/json.js';
 
 // Loading and warming the YAML library takes as long as starting Node, and most files use little of YAML: block maps
 // and lists, literal text, and scalars and brackets on one line. Those are read here. Anything else, and every
-// mistake, is left to the library, which also gives all positions. A property test holds the two to the same values.
+// mistake, is left to the library. A property test holds the two to the same values and positions.
 
 const NOT_SIMPLE = new Error('This takes the YAML library.');
 
@@ -81,13 +82,30 @@ function inlineValue(text: string, depth: number): unknown {
   return /^(?: +#| *$)/.test(reader.rest) ? value : giveUp();
 }
 
+/** Where a member of a block map or list starts, from 0. A finding about a block points at its key. */
+interface Mark {
+  line: number;
+  key: number;
+  value: number;
+}
+
+/** The marks of each block map and list, by key or position. */
+type Marks = Map<unknown, Map<string | number, Mark>>;
+
 /** One document. A line that no map or list takes is left over at the end. */
 class BlockReader {
   readonly #lines: string[];
+  readonly #marks: Marks | undefined;
   #at = 0;
 
-  constructor(text: string) {
+  constructor(text: string, marks?: Marks) {
     this.#lines = text.split('\n');
+    this.#marks = marks;
+  }
+
+  #mark(collection: object, name: string | number, key: number, value = key): void {
+    if (this.#marks && !this.#marks.has(collection)) this.#marks.set(collection, new Map());
+    this.#marks?.get(collection)!.set(name, { line: this.#at, key, value });
   }
 
   /** Moves to the next line with content and gives its indentation, or -1 at the end. */
@@ -123,9 +141,11 @@ class BlockReader {
   #map(indent: number, depth: number): JsonMap {
     const map: JsonMap = {};
     while (this.#indent() === indent) {
-      const text = this.#lines[this.#at++]!.slice(indent);
-      const [label, key] = KEY.exec(text) ?? giveUp();
-      setOnce(map, key!, this.#value(text.slice(label.length), indent, depth + 1));
+      const [label, key] = KEY.exec(this.#lines[this.#at]!.slice(indent)) ?? giveUp();
+      const text = this.#lines[this.#at]!.slice(indent + label.length);
+      this.#mark(map, key!, indent, BLANK_OR_COMMENT.test(text) ? indent : indent + label.length);
+      this.#at++;
+      setOnce(map, key!, this.#value(text, indent, depth + 1));
     }
     return map;
   }
@@ -144,7 +164,10 @@ class BlockReader {
     if (depth > MOST_DEPTH) giveUp();
     if (!this.#isItem(indent)) return this.#map(indent, depth);
     const list: unknown[] = [];
-    while (this.#isItem(indent)) list.push(this.#item(indent, depth + 1));
+    while (this.#isItem(indent)) {
+      this.#mark(list, list.length, indent + 2);
+      list.push(this.#item(indent, depth + 1));
+    }
     return list;
   }
 
@@ -154,14 +177,37 @@ class BlockReader {
   }
 }
 
+const documentTexts = (text: string): string[] => text.replace(/^---\n/, '').split('\n---\n');
+
 /** The value of each document, or `undefined` if it takes the YAML library to say. */
 export function readSimpleYaml(text: string): unknown[] | undefined {
   if (UNUSUAL_CHARACTER.test(text) || !text.isWellFormed()) return undefined;
-  const documents = text.replace(/^---\n/, '').split('\n---\n');
   try {
-    return documents.map((document) => new BlockReader(document).document());
+    return documentTexts(text).map((document) => new BlockReader(document).document());
   } catch (error) {
     if (error === NOT_SIMPLE) return undefined;
     throw error;
   }
+}
+
+export type SimpleLocator = (
+  index: number,
+  path: ValuePath,
+  part?: 'key' | 'value',
+) => { line: number; column: number } | undefined;
+
+/** Finds the members of block maps and lists in text that `readSimpleYaml` reads. Lines count from 0, columns from 1. */
+export function simpleLocator(text: string): SimpleLocator {
+  const marks: Marks = new Map();
+  let nextLine = text.startsWith('---\n') ? 1 : 0;
+  const documents = documentTexts(text).map((document) => {
+    const firstLine = nextLine;
+    nextLine += countLineBreaks(document) + 2;
+    return { firstLine, value: new BlockReader(document, marks).document() };
+  });
+  return (index, path, part = 'value') => {
+    const { firstLine, value } = documents[index]!;
+    const mark = marks.get(valueAt(value, path.slice(0, -1)))?.get(path.at(-1)!);
+    return mark && { line: firstLine + mark.line, column: mark[part] + 1 };
+  };
 }

@@ -4,7 +4,7 @@ import { locator } from '../files/text.js';
 import { library } from '../libraries/library.js';
 import { MAX_NESTING, MAX_OBJECTS } from '../standard/limits.js';
 import { lookalikeHint, refuseNesting, refuseUnhashable, type SourceDocument } from './document.js';
-import { readSimpleYaml } from './simple-yaml.js';
+import { readSimpleYaml, simpleLocator, type SimpleLocator } from './simple-yaml.js';
 import { editYaml } from './yaml-edit.js';
 import { findNode, keyText, offsetOf, YAML_OPTIONS } from './yaml-nodes.js';
 
@@ -125,6 +125,18 @@ function yamlDocuments(file: string, text: string, values: unknown[], firstLine 
   });
 }
 
+/** Asks the library only for the positions that the quick reader does not keep, so that a warning costs little. */
+function simpleDocuments(file: string, text: string, values: unknown[], firstLine: number): SourceDocument[] {
+  let find: SimpleLocator | undefined;
+  return yamlDocuments(file, text, values, firstLine).map((document, index) => ({
+    ...document,
+    locate(path, part) {
+      const found = (find ??= simpleLocator(text))(index, path, part);
+      return found ? { file, line: firstLine + found.line, column: found.column } : document.locate(path, part);
+    },
+  }));
+}
+
 /** The documents of a YAML file; an empty one has the value `null`. `onError` lets the others be read. */
 export function parseYaml(
   file: string,
@@ -132,7 +144,7 @@ export function parseYaml(
   { firstLine = 1, onError }: { firstLine?: number; onError?: (error: unknown) => void } = {},
 ): SourceDocument[] {
   const simple = readSimpleYaml(text);
-  if (simple && simple.length <= MAX_OBJECTS) return yamlDocuments(file, text, simple, firstLine);
+  if (simple && simple.length <= MAX_OBJECTS) return simpleDocuments(file, text, simple, firstLine);
 
   const at = locator(file, text, firstLine);
   const values: unknown[] = [];

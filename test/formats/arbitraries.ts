@@ -48,3 +48,9 @@ export function refusalOf(work) {
     return error.diagnostics[0];
   }
 }
+
+export function pathsIn(value, path = []) {
+  if (typeof value !== 'object' || value === null) return [path];
+  const keys = Array.isArray(value) ? [...value.keys()] : Object.keys(value);
+  return [path, ...keys.flatMap((key) => pathsIn(value[key], [...path, key]))];
+}

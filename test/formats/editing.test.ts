@@ -4,7 +4,7 @@ import { editSettings, parseSettings, setValueAt } from '../../src/formats/setti
 import { editYaml } from '../../src/formats/yaml-edit.js';
 import { canonicalJson } from '../../src/standard/hash.js';
 import { isMap, valueAt } from '../../src/standard/json.js';
-import { awkwardText, holds, jsonValue, refusalOf, tomlValue } from './arbitraries.js';
+import { awkwardText, holds, jsonValue, pathsIn, refusalOf, tomlValue } from './arbitraries.js';
 
 // Files as people lay them out. Each comment holds the word `note`.
 const FILES = {
@@ -25,12 +25,6 @@ const FILES = {
 };
 
 const valueOf = (file, text) => parseSettings(file, text).value;
-
-function pathsIn(value, path = []) {
-  if (typeof value !== 'object' || value === null) return [path];
-  const keys = Array.isArray(value) ? [...value.keys()] : Object.keys(value);
-  return [path, ...keys.flatMap((key) => pathsIn(value[key], [...path, key]))];
-}
 
 function expectEdit(file, text, path, value) {
   const wanted = valueOf(file, text);

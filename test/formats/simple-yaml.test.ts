@@ -4,8 +4,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { readSimpleYaml } from '../../src/formats/simple-yaml.js';
+import { parseYaml } from '../../src/formats/yaml.js';
 import { REPOSITORY } from '../support/project.js';
-import { awkwardText, holds, joined } from './arbitraries.js';
+import { awkwardText, holds, joined, pathsIn } from './arbitraries.js';
 
 /** Says whether the quick reader answered, and holds its answer to the library's. */
 function agrees(text) {
@@ -17,6 +18,11 @@ function agrees(text) {
     text,
   ).toEqual([]);
   expect(JSON.stringify(values), text).toBe(JSON.stringify(documents.map((document) => document.toJS())));
+  // A control character in a last comment sends the same text to the library.
+  const [quick, full] = [text, `${text}\n# \u0085`].map((source) => parseYaml('a.yaml', source, { firstLine: 2 }));
+  const positions = (parsed) =>
+    parsed.map(({ value, locate }) => pathsIn(value).flatMap((at) => [locate(at, 'key'), locate(at)]));
+  expect(JSON.stringify(positions(quick)), text).toBe(JSON.stringify(positions(full)));
   return true;
 }
 
