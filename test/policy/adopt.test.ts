@@ -106,6 +106,7 @@ describe('a rule that a Policy cannot say exactly stays where it is', () => {
 
   test.each([
     { '.codex/rules/a.rules': 'WORDS = ["git"]\nprefix_rule(pattern=WORDS)\n' },
+    { '.codex/rules/a.rules': 'prefix_rule(pattern=["rm", "*"], decision="forbidden")\n' },
     { '.gemini/policies/a.toml': EXACT['.gemini/policies/team.toml'] },
   ])('with its whole file: %j', (files) => expect(adopted(files).repository.exists(IMPORTED)).toBe(false));
 });

@@ -73,6 +73,7 @@ function read(file: string, content: string): FoundRule[] {
         text: listText(words),
         at,
         reason,
+        problem: value.includes('*') ? 'has a `*`, which Codex takes as a literal character' : undefined,
         permission: isExact ? { effect, type: 'command', value } : undefined,
       };
     });

@@ -10,7 +10,7 @@ export function withProblems(dialect: Dialect, rules: readonly FoundRule[]): Fou
   return rules.map((rule) => {
     const isException = ranked.some((other) => outranks(rule, other) || outranks(other, rule));
     const problem = !rule.permission
-      ? 'is a rule that a Policy cannot say exactly'
+      ? 'cannot be said exactly in a Policy'
       : isException
         ? 'is part of an exception to a stricter rule, and in a Policy the strictest rule always wins'
         : undefined;
