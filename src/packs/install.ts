@@ -2,8 +2,9 @@ import { finding, refuse, refuseOnErrors, type Diagnostic } from '../diagnostics
 import { formatJson, removing, writing, type Change } from '../files/change.js';
 import type { Disk } from '../files/disk.js';
 import { pathProblem, WORKSPACE } from '../files/paths.js';
-import { decodeExactly, normalizeText, savedLike, splitLines } from '../files/text.js';
+import { decodeExactly, normalizeText, savedLike } from '../files/text.js';
 import { parseJson } from '../formats/json.js';
+import { mergeLines } from '../formats/line-merge.js';
 import { library } from '../libraries/library.js';
 import { sameValue } from '../standard/hash.js';
 import { isMap, unique, valueAt, type StringMap } from '../standard/json.js';
@@ -36,16 +37,13 @@ export function installedBase(disk: Disk, name: string): StringMap | undefined {
   return refuse('pack-conflict', `${file} is not a record that this huoban wrote.`, { file }, hint);
 }
 
-/** A three-way merge by lines. Each clash is a finding. */
-function mergeLines(file: string, [ours, base, theirs]: [string, string, string], clashes: Diagnostic[]): string {
-  const regions = library('diff').diff3Merge(splitLines(ours), splitLines(base), splitLines(theirs));
-  for (const { conflict } of regions) {
-    if (!conflict) continue;
-    const message = `${file} was changed here and in the newer version, in the same lines.`;
-    const detail = [...conflict.a.map((line) => `-${line}`), ...conflict.b.map((line) => `+${line}`)].join('');
-    clashes.push({ ...finding('pack-conflict', message, { file, line: conflict.aIndex + 1 }), detail });
-  }
-  return regions.flatMap(({ ok = [] }) => ok).join('');
+function merged(file: string, [ours, base, theirs]: [string, string, string], clashes: Diagnostic[]): string {
+  const text = mergeLines(base, [ours, theirs]);
+  if (text !== undefined) return text;
+  const detail = library('diff').createTwoFilesPatch('as added', 'as shipped now', base, theirs, '', '', { context: 1 });
+  const message = `${file} was changed here in lines that the newer version changes too.`;
+  clashes.push({ ...finding('pack-conflict', message, { file }), detail: detail.slice(detail.indexOf('@@')) });
+  return ours;
 }
 
 type Versions = Record<'ours' | 'base' | 'theirs', string | undefined>;
@@ -58,7 +56,7 @@ function reconcileFile(
   if (ours === theirs) return ['current'];
   if (ours === base) return theirs === undefined ? ['removed'] : [ours === undefined ? 'added' : 'updated', theirs];
   if (base === theirs || ours === undefined || theirs === undefined) return ['kept'];
-  if (base !== undefined) return ['merged', mergeLines(file, [ours, base, theirs], clashes)];
+  if (base !== undefined) return ['merged', merged(file, [ours, base, theirs], clashes)];
   clashes.push(finding('pack-conflict', `${file} exists, and is not the pack's.`, { file }, 'Move it away first.'));
   return ['kept'];
 }

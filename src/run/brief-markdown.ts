@@ -34,13 +34,13 @@ checks: [] # commands worth running afterwards
 fragments: # numbered from 1; they only edit or create files, and do not overlap
   - path: src/example.js
     reason: Why this edit
-    before: | # text that occurs exactly once in the file; leave it out to create the file
+    before: |2 # text that occurs exactly once in the file; leave it out to create the file
       old line
-    after: |
+    after: |2
       new line
     fixes: [] # ids of the findings that it fixes`;
 
-const PROPOSAL_NOTE = 'For text that starts with spaces, write `|2` for `|`, or use a double-quoted string with `\\n`.';
+const PROPOSAL_NOTE = 'Under `|2`, indent each line two spaces past the key, and then as it is in the file.';
 
 const TEMPLATE_NOTE =
   'Keep the front matter keys, `##` headings and table columns. Replace the comments. ' +
@@ -78,7 +78,7 @@ export function describeRecord({ id, state, text, path, line, detail, note, by, 
 function describeProposal({ id, decision, hashes }: RunCheckpoint): string {
   const { action, applied, left, note } = decision!;
   const what = applied
-    ? `fragments ${applied.join(', ')} applied; ${left?.join(', ') || 'none'} left`
+    ? `applied [${applied.join(', ')}], left [${left?.join(', ')}]`
     : DECIDED[action];
   return `${id}: ${what}${note ? ` (${note})` : ''}. \`${Object.keys(hashes).at(-1)}\``;
 }

@@ -1,5 +1,4 @@
 import { readMarkdown } from '../formats/front-matter.js';
-import { library } from '../libraries/library.js';
 import type { JsonMap, StringMap } from '../standard/json.js';
 import { toName } from '../standard/objects.js';
 
@@ -24,8 +23,9 @@ export interface Document {
   sections: Section[];
 }
 
-const OPTIONAL = /\s*\(optional\)\s*$/i;
-const RULE_ROW = /^\|?\s*:?-+:?\s*(?:\|\s*:?-+:?\s*)*\|?$/;
+const OPTIONAL = /\(optional\)$/i;
+const HEADING = /^(#{1,6})\s+(.*)$/s;
+const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
 
 export const isOptional = ({ title }: Section): boolean => OPTIONAL.test(title);
 
@@ -38,52 +38,68 @@ const cellsOf = (line: string): string[] =>
     .map((cell) => cell.trim().replaceAll('\\|', '|'))
     .map((cell) => cell.replace(/^(\*\*|`)([^*`]+)\1$/, '$2'));
 
-/** CommonMark leaves a table as a paragraph. Rows that a blank line parts from their table still belong to it. */
-function readParagraph(lines: string[], firstLine: number, section: Pick<Section, 'prose' | 'tables'>): void {
-  let isInTable = false;
-  for (let index = 0; index < lines.length; index++) {
-    const line = lines[index]!;
-    const table = section.tables.at(-1);
-    if (line.includes('|') && RULE_ROW.test(lines[index + 1] ?? '')) {
-      section.tables.push({ columns: cellsOf(line).map(keyOf), rows: [] });
-      isInTable = true;
-      index++;
-    } else if (table && (line.startsWith('|') || (isInTable && line.includes('|')))) {
-      const cells = cellsOf(line);
-      if (cells.every((cell) => cell === '')) continue;
-      table.rows.push({
-        cells: Object.fromEntries(table.columns.map((column, at) => [column, cells[at] ?? ''])),
-        line: firstLine + index,
-        overflows: cells.slice(table.columns.length).some(Boolean),
-      });
-    } else section.prose.push(line);
-  }
+const isRuleRow = (line: string): boolean => cellsOf(line).every((cell) => /^:?-+:?$/.test(cell));
+
+interface Line {
+  text: string;
+  number: number;
+  isCode: boolean;
 }
 
-/** Reads Markdown as front matter, sections and tables. Headings in code and comments are not sections. */
+/** The lines without their comments. Every command checks templates, and a Markdown parser would slow them all. */
+function visibleLines(body: string, firstLine: number): Line[] {
+  let fence: string | undefined;
+  let isInComment = false;
+  return body.split('\n').map((raw, index) => {
+    let text = raw.trim();
+    const isCode = fence !== undefined || (!isInComment && FENCE.test(text));
+    if (fence === undefined && isCode) fence = FENCE.exec(text)![0];
+    else if (fence !== undefined && text.startsWith(fence) && /^(?:`+|~+)$/.test(text)) fence = undefined;
+    else if (!isCode && (isInComment || text.startsWith('<!--'))) {
+      const end = text.indexOf('-->');
+      isInComment = end < 0;
+      text = isInComment ? '' : text.slice(end + '-->'.length).trim();
+    }
+    return { text, number: firstLine + index, isCode };
+  });
+}
+
+/** Rows that a blank line parts from their table still belong to it. */
+function readContent(lines: readonly Line[]): Pick<Section, 'prose' | 'tables'> {
+  const [prose, tables]: [string[], Table[]] = [[], []];
+  let isInTable = false;
+  for (let index = 0; index < lines.length; index++) {
+    const { text, number, isCode } = lines[index]!;
+    const table = tables.at(-1);
+    isInTable &&= text.includes('|');
+    if (!isCode && text.includes('|') && isRuleRow(lines[index + 1]?.text ?? '')) {
+      tables.push({ columns: cellsOf(text).map(keyOf), rows: [] });
+      isInTable = true;
+      index++;
+    } else if (table && !isCode && (isInTable || text.startsWith('|'))) {
+      const cells = cellsOf(text);
+      table.rows.push({
+        cells: Object.fromEntries(table.columns.map((column, at) => [column, cells[at] ?? ''])),
+        line: number,
+        overflows: cells.slice(table.columns.length).some(Boolean),
+      });
+    } else if (text && (isCode || !HEADING.test(text))) prose.push(text);
+  }
+  return { prose, tables };
+}
+
+/** Reads Markdown as front matter, `#` sections and tables. Headings in code and comments are not sections. */
 export function readDocument(file: string, text: string): Document {
   const { fields, body, bodyLine } = readMarkdown(file, text);
-  const { unified, remarkParse } = library('markdown');
-  const sections: Section[] = [];
-  let open: Section[] = [];
-  for (const { position, ...node } of unified().use(remarkParse).parse(body).children) {
-    const source = body.slice(position!.start.offset, position!.end.offset);
-    const line = position!.start.line + bodyLine - 1;
-    if (node.type === 'heading') {
-      const title = source
-        .split('\n')[0]!
-        .replace(/^#+|#+$/g, '')
-        .trim();
-      const section: Section = { title, key: keyOf(title), depth: node.depth, line, prose: [], tables: [] };
-      open = [...open.filter(({ depth }) => depth < node.depth), section];
-      sections.push(section);
-    } else if (node.type !== 'thematicBreak' && !(source.startsWith('<!--') && source.trimEnd().endsWith('-->'))) {
-      const lines = source.split('\n').map((each) => each.trim());
-      for (const section of open) {
-        if (node.type === 'paragraph') readParagraph(lines, line, section);
-        else section.prose.push(source);
-      }
-    }
+  const parts: (Omit<Section, 'prose' | 'tables'> & { lines: Line[] })[] = [];
+  let open: typeof parts = [];
+  for (const line of visibleLines(body, bodyLine)) {
+    const [, marks, title = ''] = (!line.isCode && HEADING.exec(line.text)) || [];
+    if (marks) open = open.filter(({ depth }) => depth < marks.length);
+    for (const part of open) part.lines.push(line);
+    if (!marks) continue;
+    parts.push({ title, key: keyOf(title), depth: marks.length, line: line.number, lines: [] });
+    open.push(parts.at(-1)!);
   }
-  return { fields, sections };
+  return { fields, sections: parts.map(({ lines, ...part }) => ({ ...part, ...readContent(lines) })) };
 }

@@ -7,7 +7,7 @@ import { folded } from './predicate.js';
 
 type Report = (message: string, line: number, hint?: string) => void;
 
-const NOTHING = /^[-*_\s]*(?:none|n\/a|无)?[.。*_\s]*$/i;
+const saysNothing = (text: string): boolean => /^(?:none|n\/a|无)?$/i.test(text.replace(/[-*_.。\s]/g, ''));
 
 /** The sections that a template asks for. */
 export const sectionsOf = (template: Document): Section[] => template.sections.filter(({ depth }) => depth === 2);
@@ -20,7 +20,7 @@ function checkRows(rows: Table['rows'], title: string, report: Report): void {
     if (cells.id === undefined) continue;
     if (cells.id === '') report(`A row of "${title}" has no ID.`, line);
     else if (seen.has(folded(cells.id))) report(`"${title}" lists ${cells.id} twice.`, line);
-    const unmet = toList(cells['depends-on']).filter((id) => !NOTHING.test(id) && !seen.has(folded(id)));
+    const unmet = toList(cells['depends-on']).filter((id) => !saysNothing(id) && !seen.has(folded(id)));
     if (unmet.length > 0) report(`${cells.id} depends on ${listOf(unmet)}, which no row above it has as its ID.`, line);
     seen.add(folded(cells.id));
   }
@@ -30,9 +30,9 @@ function rowsIn(section: Section, { columns }: Table, report: Report): StringMap
   const fitting = section.tables.filter((table) => columns.every((column) => table.columns.includes(column)));
   const rows = fitting
     .flatMap((table) => table.rows)
-    .filter(({ cells }) => !NOTHING.test(Object.values(cells).join('')));
+    .filter(({ cells }) => !saysNothing(Object.values(cells).join('')));
   // Items written as prose would otherwise count as none.
-  if (rows.length === 0 && (fitting.length < section.tables.length || !NOTHING.test(section.prose.join('')))) {
+  if (rows.length === 0 && (fitting.length < section.tables.length || !saysNothing(section.prose.join('')))) {
     const message = `"${section.title}" needs its items as rows of a table with the columns ${listOf(columns)}.`;
     report(message, section.line, 'Use the table of the template. With nothing to list, write only "None".');
   }

@@ -70,7 +70,7 @@ describe('--update', () => {
     const target = withOlderVersion().edit(FLOW, 'limit: 5', 'limit: 9');
     const before = target.snapshot();
     const { diagnostics } = addPack({ cwd: target.cwd, pack: 'sdd', update: true });
-    expect(diagnostics).toMatchObject([{ code: 'pack-conflict', file: FLOW, detail: '-  limit: 9\n+  limit: 6\n' }]);
+    expect(diagnostics).toMatchObject([{ code: 'pack-conflict', file: FLOW, detail: expect.stringContaining('-  limit: 5\n+  limit: 6\n') }]);
     expect(target.snapshot()).toEqual(before);
   });
 });

@@ -18,6 +18,7 @@ describe('templates and checks', () => {
     ['in other letter case', good.replace('## Goal', '## 1. GOAL').replace('| pass |', '| **Pass** |')],
     ['with a bare table', good.replaceAll(/^\| | \|$/gm, '')],
     ['with a blank line in the table', good.replace('| AC2', '\n| AC2')],
+    ['with comments, rules and code', good.replace('Text.', '<!--\n## 验收\n-->\n~~~\n## 验收\n~~~\n\n---')],
     ['with subsections', good.replace('Text.', '### Detail\nText.')],
   ])('accepts a document %s', (_name, doc) => expect(accepted(begin().submit({ doc })).status.phase).toBe('Completed'));
 

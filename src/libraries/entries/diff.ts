@@ -1,2 +1,1 @@
 export { createTwoFilesPatch, diffArrays } from 'diff';
-export { diff3Merge } from 'node-diff3';
