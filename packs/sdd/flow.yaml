@@ -391,6 +391,14 @@ spec:
             ## How to try it
 
             ## Known issues
+            <!-- Each MAJOR issue of the last review, by its id there, and anything else that the person should know. -->
+            | ID | Issue |
+            |---|---|
+      checks:
+        - message: Every MAJOR issue of the review is listed.
+          require:
+            of: outputs.acceptance.known-issues.id
+            covers: { of: outputs.review.issues.id, where: { severity: MAJOR } }
 
     - id: regression
       name: Full regression

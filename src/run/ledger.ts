@@ -55,6 +55,8 @@ export function startLedger(disk: Disk, name: string, locked: LockedRun): Ledger
   const changes = [
     writing(`${folder}/${RESOLVED_FILE}`, formatJson(resolved)),
     writing(`${folder}/${LOCKED_FILE}`, formatJson(run)),
+    // Many projects ignore every folder of these names.
+    writing(`${folder}/.gitignore`, '!/artifacts/\n!/events/\n'),
   ];
   const ledger: Ledger = { disk, state: initialState(name, folder, locked), events: [], changes };
   append(ledger, { type: 'started', run: hashValue(run), resolved: hashValue(resolved) });

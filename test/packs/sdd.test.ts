@@ -69,6 +69,8 @@ it('sends a passed review with a CRITICAL to the coder, and a conditional one to
   run.pass();
   run.pass({ review: { verdict: 'conditional', Issues: rows('I1 | MAJOR | a.js | Slow') } });
   expect(run.where()).toBe('qa');
+  run.pass();
+  expect(refusal(run.submit())).toContain('MAJOR issue of the review is listed. Not met: missing I1.');
 });
 
 it.each([

@@ -108,6 +108,11 @@ describe('in git', () => {
     expect(accepted(listRuns({ cwd: run.cwd }))).toHaveLength(3);
   });
 
+  it('says when git would not carry a Run', () => {
+    const { cwd } = started({ stages }, { '.gitignore': 'runs/\n' });
+    expect(startRun({ cwd, flow: 'work' })).toMatchObject({ ok: true, diagnostics: [{ code: 'run-ignored' }] });
+  });
+
   it('detects one Run advanced twice, and goes on with the history that a person keeps', () => {
     const run = merged((each, by) => each.submit({ doc: by }, { by }));
     const refused = run.submit({ doc: 'more' });
@@ -118,8 +123,9 @@ describe('in git', () => {
     accepted(verifyRun(run.options));
   });
 
-  it('survives a checkout that converts line endings', () => {
+  it('survives a checkout that converts line endings, and a project that ignores artifacts/', () => {
     const run = merged((each, branch) => each.write({ [branch]: '' }));
+    run.write({ '.gitignore': 'artifacts/\n' });
     run.submit({ doc: 'one\ntwo\n' });
     run.git('add', '-A');
     run.git('commit', '-m', 'work');

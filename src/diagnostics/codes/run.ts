@@ -17,6 +17,11 @@ export const runCodes = {
     meaning: 'A Run of this name is kept or archived already.',
     hint: 'Choose another name, or leave out --name.',
   },
+  'run-ignored': {
+    severity: 'info',
+    meaning: 'A `.gitignore` file covers the folder of Runs, so nobody else can pick one up.',
+    hint: 'To share Runs, add `!/.huoban/runs/` to .gitignore.',
+  },
   'run-not-found': {
     severity: 'error',
     meaning: 'No kept Run has this name or, with no name given, none is open.',

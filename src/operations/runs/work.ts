@@ -1,6 +1,7 @@
-import { refuse, refuseOnErrors } from '../../diagnostics/diagnostic.js';
+import { finding, refuse, refuseOnErrors } from '../../diagnostics/diagnostic.js';
 import { didYouMean, listOf } from '../../diagnostics/wording.js';
 import { removing, writing } from '../../files/change.js';
+import { gitIgnores } from '../../files/gitignore.js';
 import { readNamedBytes } from '../../files/named-files.js';
 import { requireRoot } from '../../files/root.js';
 import { commit, exclusively } from '../../files/transaction.js';
@@ -11,7 +12,7 @@ import { requireOpen } from '../../run/commands.js';
 import { recordEntry, type EntryDetails } from '../../run/entries.js';
 import { append, openLedger, startLedger } from '../../run/ledger.js';
 import { lockRun } from '../../run/lock-run.js';
-import { ARCHIVE, newRunName } from '../../run/names.js';
+import { ARCHIVE, newRunName, RUNS } from '../../run/names.js';
 import type { GivenOutput } from '../../run/outputs.js';
 import { resolveInputs } from '../../run/parameters.js';
 import { runObject } from '../../run/status.js';
@@ -58,6 +59,7 @@ export function startRun(options: StartRunOptions): Outcome<Run> {
       const preflight = preflightOffline(workspace, plan);
       const found = [...diagnostics, ...plan.diagnostics, ...preflight.diagnostics];
       refuseOnErrors(found);
+      if (gitIgnores(disk)(`${RUNS}/`)) found.push(finding('run-ignored', `git ignores ${RUNS}.`));
       return save(startLedger(disk, name, lockRun(workspace, plan, preflight.report)), found);
     }),
   );
