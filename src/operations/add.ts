@@ -7,7 +7,7 @@ import { shippedFiles } from '../packs/shipped.js';
 import { sameValue } from '../standard/hash.js';
 import { editorSchemaChanges } from '../workspace/authoring.js';
 import { loadWorkspace } from '../workspace/load.js';
-import { checkWorkspace } from './features.js';
+import { checkWorkspace, emitWorkspace } from './features.js';
 import { operation, type CommonOptions, type Outcome } from './outcome.js';
 
 export interface AddOptions extends CommonOptions {
@@ -24,7 +24,11 @@ export interface AddResult {
   outdated: boolean;
 }
 
-const errorsIn = (disk: Disk): Diagnostic[] => checkWorkspace(loadWorkspace(disk)).filter(isError);
+function errorsIn(disk: Disk): Diagnostic[] {
+  const workspace = loadWorkspace(disk);
+  const errors = checkWorkspace(workspace).filter(isError);
+  return errors.length > 0 ? errors : emitWorkspace(workspace).diagnostics.filter(isError);
+}
 
 /** Copies a bundled workflow into the workspace, or updates the copy. It refuses to make the workspace less valid. */
 export function addPack(options: AddOptions): Outcome<AddResult> {

@@ -40,7 +40,9 @@ export function installedBase(disk: Disk, name: string): StringMap | undefined {
 function merged(file: string, [ours, base, theirs]: [string, string, string], clashes: Diagnostic[]): string {
   const text = mergeLines(base, [ours, theirs]);
   if (text !== undefined) return text;
-  const detail = library('diff').createTwoFilesPatch('as added', 'as shipped now', base, theirs, '', '', { context: 1 });
+  const detail = library('diff').createTwoFilesPatch('as added', 'as shipped now', base, theirs, '', '', {
+    context: 1,
+  });
   const message = `${file} was changed here in lines that the newer version changes too.`;
   clashes.push({ ...finding('pack-conflict', message, { file }), detail: detail.slice(detail.indexOf('@@')) });
   return ours;

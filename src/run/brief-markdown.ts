@@ -44,7 +44,7 @@ const PROPOSAL_NOTE = 'Under `|2`, indent each line two spaces past the key, and
 
 const TEMPLATE_NOTE =
   'Keep the front matter keys, `##` headings and table columns. Replace the comments. ' +
-  'A section with nothing to list says only "None". Write a `|` inside a cell as `\\|`.';
+  'A section with nothing to list says only "None", and an optional one can go. Write a `|` inside a cell as `\\|`.';
 
 function describeBudget({ paths, files, added, removed }: ChangeBudget): Part {
   const most = Object.entries({ files, 'lines added': added, 'lines removed': removed });
@@ -77,9 +77,7 @@ export function describeRecord({ id, state, text, path, line, detail, note, by, 
 
 function describeProposal({ id, decision, hashes }: RunCheckpoint): string {
   const { action, applied, left, note } = decision!;
-  const what = applied
-    ? `applied [${applied.join(', ')}], left [${left?.join(', ')}]`
-    : DECIDED[action];
+  const what = applied ? `applied [${applied.join(', ')}], left [${left?.join(', ')}]` : DECIDED[action];
   return `${id}: ${what}${note ? ` (${note})` : ''}. \`${Object.keys(hashes).at(-1)}\``;
 }
 

@@ -10,6 +10,7 @@ import {
   providerOf,
   repetitionInHand,
   rowId,
+  stageNamed,
   type Destination,
   type RunState,
 } from './state.js';
@@ -131,7 +132,8 @@ function faceDeclared(state: RunState, declared: FlowCheckpoint): void {
   if (declared.required === false || !holds(declared.when, factsOf(state))) return;
   const reason = declared.reason ?? `Stage ${declared.after} needs a person's approval.`;
   const { waiver } = state.departure!;
-  if (!declared.waivable || !waiver) return raise(state, 'flow', reason, { declared, returnTo: declared.returnTo });
+  const returnTo = declared.returnTo?.filter((id) => stageNamed(state, id).rounds > 0);
+  if (!declared.waivable || !waiver) return raise(state, 'flow', reason, { declared, returnTo });
   const { checkpoint } = addCheckpoint(state, 'flow', reason);
   state.approvals.push(Object.assign(checkpoint, { phase: 'Approved', decision: waiver }));
 }

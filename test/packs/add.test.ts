@@ -33,6 +33,7 @@ it.each([
   ['../schemas', {}, 'unknown-pack'],
   ['sdd', { '.huoban/flows/sdd/flow.yaml': '# mine\n' }, 'pack-conflict'],
   ['sdd', { '.huoban/policies/sdd.yaml': object('Policy', 'sdd', {}) }, 'duplicate-name'],
+  ['sdd', { '.huoban/skills/sdd/SKILL.md': '---\nname: sdd\ndescription: Mine.\n---\nText.\n' }, 'output-clash'],
 ])('refuses %s beside %j, and writes nothing', (pack, files, code) => {
   const target = workspace(['agents'], files);
   const before = target.snapshot();
@@ -70,7 +71,9 @@ describe('--update', () => {
     const target = withOlderVersion().edit(FLOW, 'limit: 5', 'limit: 9');
     const before = target.snapshot();
     const { diagnostics } = addPack({ cwd: target.cwd, pack: 'sdd', update: true });
-    expect(diagnostics).toMatchObject([{ code: 'pack-conflict', file: FLOW, detail: expect.stringContaining('-  limit: 5\n+  limit: 6\n') }]);
+    expect(diagnostics).toMatchObject([
+      { code: 'pack-conflict', file: FLOW, detail: expect.stringContaining('-  limit: 5\n+  limit: 6\n') },
+    ]);
     expect(target.snapshot()).toEqual(before);
   });
 });

@@ -59,7 +59,7 @@ it('names a missing section three times, and then blocks', () => {
 
 it('refuses a design with one option, except in Quick', () => {
   expect(refusal(at('design').submit(ONE_OPTION))).toContain('at least two options');
-  expect(begin({ level: 'quick' }).submit(ONE_OPTION).status).toBe(0);
+  expect(begin({ level: 'quick' }).pass(ONE_OPTION).status.checkpoints).toMatchObject([{ returnTo: ['design'] }]);
 });
 
 it('sends a passed review with a CRITICAL to the coder, and a conditional one to QA', () => {
