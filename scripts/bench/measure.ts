@@ -45,7 +45,7 @@ export function run({ args, cwd, input, prepare }: Job): { ms: number; stdout: s
   return { ms, stdout: stdout.toString(), stderr: stderr.toString() };
 }
 
-/** Takes a run of its own, so that the probe is in no timing. That run also warms the file cache. */
+/** Takes a run of its own, so that the probe is in no timing. */
 function peakMib(job: Job): number {
   const probe = path.join(import.meta.dirname, 'peak-memory.cjs');
   const { stderr } = run({ ...job, args: ['--require', probe, ...job.args] });
@@ -63,12 +63,12 @@ export function measure<Name extends string>(jobs: Record<Name, Job>, rounds: nu
   const samples = Object.entries<Job>(jobs).map(([name, job]) => ({
     name,
     job,
-    peak: peakMib(job),
     times: [] as number[],
   }));
+  for (const { job } of samples) run(job); // Warms the file cache.
   for (let round = 0; round < rounds; round++) {
     for (const { job, times } of shuffled(samples)) times.push(run(job).ms);
   }
-  const results = samples.map(({ name, peak, times }) => [name, { ms: median(times), peakMib: peak }]);
+  const results = samples.map(({ name, job, times }) => [name, { ms: median(times), peakMib: peakMib(job) }]);
   return Object.fromEntries(results) as Record<Name, Measurement>;
 }
