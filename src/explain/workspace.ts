@@ -4,6 +4,7 @@ import { countOf } from '../diagnostics/wording.js';
 import { profilesInForce } from '../profile/order.js';
 import { groupBy, unique } from '../standard/json.js';
 import { KINDS } from '../standard/objects.js';
+import { publicObject } from '../workspace/pins.js';
 import { idOf, locate, type Entry, type Workspace } from '../workspace/workspace.js';
 import { formatLocation } from '../diagnostics/diagnostic.js';
 import { paragraphs, section, type View } from './view.js';
@@ -56,15 +57,12 @@ export function workspaceView(workspace: Workspace, emission: Emission | undefin
   };
 }
 
-const withoutCredentials = ({ object }: Entry): unknown =>
-  object.kind === 'Registry' ? JSON.parse(JSON.stringify(object).replace(/(?<=:\/\/)[^/@"]+@/g, '')) : object;
-
 export function objectHeader(entry: Entry): View {
   const at = formatLocation(locate(entry));
   const { generation } = entry.object.metadata;
   const notes = [at, generation && `generation ${generation}`, noteOn(entry)].filter(Boolean).join(', ');
   return {
-    data: { id: idOf(entry), file: entry.file, object: withoutCredentials(entry) },
+    data: { id: idOf(entry), file: entry.file, object: publicObject(entry.object) },
     text: `${idOf(entry)} (${notes})\n`,
   };
 }
