@@ -63,8 +63,7 @@ export function usualRuleFields(place: RulePlace, scope: RuleScope, name: string
   const isBorrowed = hosts.some((host) =>
     host.rules?.some((other) => other.path === place.path && other.dialect === 'copilotInClaude'),
   );
-  return compact({
-    ...RULE_DIALECTS[place.dialect].write(scope, name),
-    ...(isBorrowed && { applyTo: MATCHES_NOTHING }),
-  });
+  const fields = compact(RULE_DIALECTS[place.dialect].write(scope, name));
+  if (isBorrowed) fields.applyTo = MATCHES_NOTHING;
+  return fields;
 }

@@ -17,7 +17,7 @@ import { hostRows } from '../hosts/lookup.js';
 import { sameValue } from '../standard/hash.js';
 import { valueAt } from '../standard/json.js';
 import { fileOutputs } from '../sync/file-outputs.js';
-import { plannedFingerprint } from '../sync/fingerprint.js';
+import { plannedFingerprints } from '../sync/fingerprint.js';
 import { readOwnership } from '../sync/lock.js';
 import { idOf, nameOf, type Entry, type Workspace } from '../workspace/workspace.js';
 import { emitWorkspace, FEATURES } from './features.js';
@@ -124,11 +124,7 @@ function explainHost(options: ExplainOptions): Report<ExplainResult> {
     options.path !== undefined &&
     !own.disk.isFolder(inner) &&
     (own.disk.isFile(inner) || /\.[^/]+$/.test(options.path));
-  const outputs = fileOutputs(
-    own.disk,
-    new Map(emission.files.map((file) => [file, plannedFingerprint(file)])),
-    readOwnership(own.disk),
-  );
+  const outputs = fileOutputs(own.disk, plannedFingerprints(emission.files), readOwnership(own.disk));
   const leftovers = outputs.filter(({ state }) => state === 'remove').map((output) => output.path);
   return {
     result: toResult(hostView(host!, hostReport(own, emission, host!, { path: inner, isFile, leftovers }))),

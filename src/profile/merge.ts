@@ -46,17 +46,38 @@ function conflict(
 
 const asBlock = (content = ''): string => `\n${content.trim()}\n`;
 
-function mergeContent(merged: MergedLayer, source: LayerSource, strategy: MergeStrategy): boolean {
-  const { content, files } = source.layer;
-  if (content === undefined || (content.trim() === '' && !files && merged.pieces.length > 0 && strategy === 'append'))
-    return false;
-  if (merged.pieces.length === 0) return merged.pieces.push(source) > 0;
-  const present = merged.pieces.map(({ layer }) => asBlock(layer.content)).join('');
-  if (strategy === 'append' ? present.includes(asBlock(content)) : present === asBlock(content)) return false;
-  if (strategy !== 'append') {
-    for (const piece of merged.pieces.splice(0)) merged.overridden.push({ source: piece, by: source, whole: false });
+const wholeText = ({ pieces }: MergedLayer): string => pieces.map(({ layer }) => asBlock(layer.content)).join('');
+
+// Searching the whole text for every new piece would be quadratic, so it is searched only if it has all of the piece's lines.
+const indexes = new WeakMap<MergedLayer['pieces'], { count: number; lines: Set<string>; blocks: Set<string> }>();
+
+function isAlreadyThere(merged: MergedLayer, block: string): boolean {
+  const index = indexes.get(merged.pieces) ?? { count: 0, lines: new Set<string>(), blocks: new Set<string>() };
+  indexes.set(merged.pieces, index);
+  for (; index.count < merged.pieces.length; index.count++) {
+    const known = asBlock(merged.pieces[index.count]!.layer.content);
+    index.blocks.add(known);
+    for (const line of known.split('\n')) index.lines.add(line);
   }
-  return merged.pieces.push(source) > 0;
+  return (
+    index.blocks.has(block) ||
+    (block.split('\n').every((line) => index.lines.has(line)) && wholeText(merged).includes(block))
+  );
+}
+
+/** Adds the layer's content, and says whether that changed anything. */
+function mergeContent(merged: MergedLayer, source: LayerSource, strategy: MergeStrategy): boolean {
+  const { content } = source.layer;
+  if (content === undefined) return false;
+  if (merged.pieces.length > 0 && strategy === 'append') {
+    if (content.trim() === '' || isAlreadyThere(merged, asBlock(content))) return false;
+  } else if (merged.pieces.length > 0) {
+    if (wholeText(merged) === asBlock(content)) return false;
+    for (const piece of merged.pieces) merged.overridden.push({ source: piece, by: source, whole: false });
+    merged.pieces = [];
+  }
+  merged.pieces.push(source);
+  return true;
 }
 
 /** Merges one layer in, and returns the path of the first thing that it changed. */

@@ -29,6 +29,21 @@ export const fingerprint = (format: Format, content: string | Buffer): Fingerpri
 export const plannedFingerprint = (file: PlannedFile): Fingerprint =>
   file.type === 'link' ? `link:${file.target}` : fingerprint(file.format, file.content);
 
+/** The same for many files. A copy of the file before it, as CLAUDE.md often is of AGENTS.md, is not hashed again. */
+export function plannedFingerprints(files: readonly PlannedFile[]): Map<PlannedFile, Fingerprint> {
+  const fingerprints = new Map<PlannedFile, Fingerprint>();
+  for (const [index, file] of files.entries()) {
+    const before = files[index - 1];
+    const isCopy =
+      file.type === 'file' &&
+      before?.type === 'file' &&
+      before.format === file.format &&
+      before.content === file.content;
+    fingerprints.set(file, isCopy ? fingerprints.get(before)! : plannedFingerprint(file));
+  }
+  return fingerprints;
+}
+
 /** The fingerprint of what is at a path, taken the same way as `like`. */
 export function diskFingerprint(disk: Disk, path: string, like: Fingerprint): Fingerprint | undefined {
   const type = disk.type(path);

@@ -9,7 +9,7 @@ import { writingBases } from './bases.js';
 import { changeDiff, editDiff } from './diff.js';
 import { entryOutputs, type EntryOutputs } from './entry-outputs.js';
 import { fileOutputs } from './file-outputs.js';
-import { plannedFingerprint } from './fingerprint.js';
+import { plannedFingerprints } from './fingerprint.js';
 import { ownershipChanges, type Ledger, type Ownership } from './lock.js';
 import { isBlocked, type Output } from './output.js';
 import { keepingOutOfGit } from './personal.js';
@@ -31,7 +31,7 @@ export function reconcile(
   ownership: Ownership,
   generations: Ledger['generations'],
 ): Reconciliation {
-  const fingerprints = new Map(emission.files.map((file) => [file, plannedFingerprint(file)]));
+  const fingerprints = plannedFingerprints(emission.files);
   const entries = entryOutputs(disk, emission.entries, ownership);
   const bases = new Map<string, string>();
   for (const [file, key] of fingerprints)

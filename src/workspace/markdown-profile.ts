@@ -5,7 +5,7 @@ import { toList } from '../formats/lists.js';
 import { editYaml } from '../formats/yaml-edit.js';
 import { parseYaml } from '../formats/yaml.js';
 import { API_VERSION } from '../standard/envelope.js';
-import { compact, type ValuePath } from '../standard/json.js';
+import type { JsonMap, ValuePath } from '../standard/json.js';
 
 /** A Markdown Profile's only layer. */
 export const LAYER_PATH: ValuePath = ['spec', 'layers', 0];
@@ -31,6 +31,14 @@ function editMarkdown(file: string, text: string, path: ValuePath, value: unknow
   return isEmptied ? writeMarkdown({}, body) : `---\n${edited}---\n${body}`;
 }
 
+function layerOf(name: string, fields: JsonMap, body: string): JsonMap {
+  const given = Object.entries(fields).filter(([key, value]) => value !== null && key !== '$schema');
+  const layer: JsonMap = Object.fromEntries([['name', name], ...given]);
+  for (const key of ['paths', 'hosts']) if (typeof layer[key] === 'string') layer[key] = toList(layer[key]);
+  if (!fields.data || body.trim() !== '') layer.content = body;
+  return layer;
+}
+
 /** Expands Markdown to a Profile of one layer: the front matter is the layer's fields, the body its content. */
 export function markdownProfile(file: string, text: string, name: string): SourceDocument {
   const { fields, header, body, bodyLine, loose } = readMarkdown(file, text);
@@ -48,14 +56,7 @@ export function markdownProfile(file: string, text: string, name: string): Sourc
       'Move the text below the front matter.',
     );
   }
-  const given = Object.entries(fields).filter(([key, value]) => value !== null && key !== '$schema');
-  const layer = compact({
-    name,
-    ...Object.fromEntries(given),
-    ...(typeof fields.paths === 'string' && { paths: toList(fields.paths) }),
-    ...(typeof fields.hosts === 'string' && { hosts: toList(fields.hosts) }),
-    content: body.trim() === '' && fields.data ? undefined : body,
-  });
+  const layer = layerOf(name, fields, body);
   const locate = (path: ValuePath, part?: 'key' | 'value'): Location => {
     const inner = path.slice(LAYER_PATH.length);
     if (inner[0] === 'content') return { file, line: bodyLine, column: 1 };

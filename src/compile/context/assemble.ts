@@ -156,7 +156,8 @@ export function assemble(
   for (const [index, part] of parts.entries()) {
     const next = parts[index + 1];
     const isOneList = part.item?.isPointer && next?.item?.isPointer;
-    if (next && !isOneList) part.text += gapBetween({ ...part.block, text: part.text }, next.block ?? next);
+    if (next && !isOneList)
+      part.text += gapBetween({ text: part.text, source: part.block?.source }, next.block ?? next);
   }
   const body = parts.map(({ text }) => text).join('');
   const dialect = target.rule && RULE_DIALECTS[target.rule.place.dialect];

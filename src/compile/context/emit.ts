@@ -106,7 +106,7 @@ export function emitContext({ workspace, hosts: rows }: Pick<CompileInput, 'work
     return file.target.addresses.map(({ path }) => (path === file.path ? file : { ...file, path }));
   });
   const shared = deliveries.filter(({ file }) => !file.personal);
-  const faults = deliveryFaults(shared);
+  const faults = deliveryFaults(hosts, shared);
   const diagnostics = [
     ...faultLosses(faults),
     ...deliveries.flatMap((delivery) => fileLosses(targets, delivery, includes)),

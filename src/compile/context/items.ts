@@ -4,7 +4,9 @@ import { isAlways, type RuleScope } from '../../hosts/rules.js';
 import type { LayerSource } from '../../profile/layer-source.js';
 import { mergeForHosts, type MergedLayer } from '../../profile/merge.js';
 import { renderLayer, type Block } from '../../profile/render.js';
+import type { HostId } from '../../standard/envelope.js';
 import { spelledHostFile, type SpelledHostFile } from '../../standard/host-file.js';
+import { groupBy } from '../../standard/json.js';
 import { idOf } from '../../workspace/workspace.js';
 import type { Origin } from '../emission.js';
 
@@ -17,7 +19,7 @@ export interface Item {
   blocks: Block[];
   /** The scope as the layer states it, without its directory. */
   scope: RuleScope;
-  audience: Set<Host>;
+  audience: ReadonlySet<Host>;
   pins: SpelledHostFile[];
   /** A line that tells the agent which file to read. */
   isPointer?: true;
@@ -37,40 +39,36 @@ const pinsOf = (layer: MergedLayer): SpelledHostFile[] =>
     source.entry.origin === 'vendor' ? [] : (source.layer.files ?? []).map(spelledHostFile),
   );
 
-/** Merges layers for each host, and gathers the hosts that get the same text. */
+function itemsOf(layer: MergedLayer, group: number, audience: Item['audience']): Item[] {
+  const { heading, blocks } = renderLayer(layer, []);
+  const { paths, description } = layer;
+  const scope = { paths, onDemand: layer.load === 'onDemand' && paths.length === 0, description };
+  const parts = isAlways(scope) ? blocks.map((block) => [block]) : blocks.length > 0 ? [blocks] : [];
+  const pins = pinsOf(layer);
+  return parts.map((part) => ({ layer, group, heading, blocks: part, scope, audience, pins }));
+}
+
+/** Merges layers for each host, and gathers the hosts that get the same text. Equal audiences are one set. */
 export function contextItems(sources: readonly LayerSource[], hosts: readonly Host[]): Item[] {
-  const byId = new Map(hosts.map((host) => [host.id, host]));
-  const order = new Map(sources.map((source, index) => [source, index]));
-  return mergeForHosts(sources, [...byId.keys()], []).flatMap((variants, group) => {
-    const items: Item[] = [];
-    for (const { layer, hosts: ids } of variants) {
-      const { heading, blocks } = renderLayer(layer, []);
-      const scope = {
-        paths: layer.paths,
-        onDemand: layer.load === 'onDemand' && layer.paths.length === 0,
-        description: layer.description,
-      };
-      const parts = isAlways(scope) ? blocks.map((block) => [block]) : blocks.length > 0 ? [blocks] : [];
-      const earlier = items.filter((item) => isAlways(item.scope) && isAlways(scope));
-      for (const part of parts) {
-        const same = earlier.find(
-          ({ blocks: [block] }) => block!.source === part[0]!.source && block!.text === part[0]!.text,
-        );
-        const item = same ?? {
-          layer,
-          group,
-          heading,
-          blocks: part,
-          scope,
-          audience: new Set<Host>(),
-          pins: pinsOf(layer),
-        };
-        for (const id of ids) item.audience.add(byId.get(id)!);
-        if (!same) items.push(item);
-      }
-    }
-    return variants.length > 1
-      ? items.sort((a, b) => order.get(a.blocks[0]!.source)! - order.get(b.blocks[0]!.source)!)
-      : items;
+  const audiences = new Map<string, Item['audience']>();
+  const audienceOf = (ids: readonly HostId[]): Item['audience'] => {
+    const key = ids.toSorted().join();
+    if (!audiences.has(key)) audiences.set(key, new Set(hosts.filter(({ id }) => ids.includes(id))));
+    return audiences.get(key)!;
+  };
+  let order: Map<LayerSource, number> | undefined;
+  const rank = ({ blocks }: Item): number =>
+    (order ??= new Map(sources.map((source, index) => [source, index]))).get(blocks[0]!.source)!;
+  return mergeForHosts(
+    sources,
+    hosts.map(({ id }) => id),
+    [],
+  ).flatMap((variants, group) => {
+    const items = variants.flatMap(({ layer, hosts: ids }) => itemsOf(layer, group, audienceOf(ids)));
+    if (variants.length === 1) return items;
+    const alike = groupBy(items, (item) => (isAlways(item.scope) ? `${rank(item)} ${item.blocks[0]!.text}` : item));
+    for (const same of alike.values())
+      same[0].audience = audienceOf(same.flatMap(({ audience }) => [...audience].map(({ id }) => id)));
+    return [...alike.values()].map(([first]) => first).sort((a, b) => rank(a) - rank(b));
   });
 }

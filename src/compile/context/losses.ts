@@ -35,33 +35,37 @@ function itemsThrough(target: Target, followsImports: boolean, seen = new Set([t
   return [...target.items.keys(), ...imported.flatMap((other) => itemsThrough(other, true, seen))];
 }
 
-/** Where a host gets a text twice, or gets one that is not for it. */
-export function deliveryFaults(deliveries: readonly Delivery[]): Fault[] {
-  const arrivals = new Map<Item, [Host, string][]>();
-  const sent = new Map<Host, Set<string>>();
+function faultsOf(host: Host, deliveries: readonly Delivery[]): Fault[] {
+  const first = new Map<Item, string>();
+  const faulty = new Map<Item, string[]>();
+  const sent: string[] = [];
   for (const { file, readings } of deliveries) {
-    for (const { host, address, followsImports } of readings) {
-      if (host.context.skipsIdentical && address.context?.directory === '') {
-        const texts = sent.get(host) ?? new Set<string>();
-        if (texts.has(file.content)) continue;
-        sent.set(host, texts.add(file.content));
-      }
-      for (const item of itemsThrough(file.target, followsImports)) {
-        if (!arrivals.get(item)?.push([host, address.path])) arrivals.set(item, [[host, address.path]]);
-      }
+    const reading = readings.find((each) => each.host === host);
+    if (!reading) continue;
+    const { path, context } = reading.address;
+    if (host.context.skipsIdentical && context?.directory === '') {
+      if (sent.includes(file.content)) continue;
+      sent.push(file.content);
+    }
+    for (const item of itemsThrough(file.target, reading.followsImports)) {
+      if (item.isPointer) continue;
+      const earlier = first.get(item);
+      if (earlier !== undefined) faulty.set(item, [...(faulty.get(item) ?? [earlier]), path]);
+      else if (!item.audience.has(host)) faulty.set(item, [path]);
+      first.set(item, earlier ?? path);
     }
   }
-  const faults: Fault[] = [];
-  for (const [item, all] of arrivals) {
-    if (item.isPointer) continue;
-    for (const [host, ways] of groupBy(all, ([reader]) => reader)) {
-      const code = !item.audience.has(host) ? 'loss-extra-reader' : ways.length > 1 ? 'loss-duplicate' : undefined;
-      // Plain AGENTS.md is a format, not a program that could be misled.
-      if (code && host.id !== 'agents') faults.push({ code, host, item, files: ways.map(([, path]) => path) });
-    }
-  }
-  return faults;
+  return [...faulty].map(([item, files]) => ({
+    code: item.audience.has(host) ? 'loss-duplicate' : 'loss-extra-reader',
+    host,
+    item,
+    files,
+  }));
 }
+
+/** Where a host gets a text twice, or gets one that is not for it. Plain AGENTS.md is a format, and cannot be misled. */
+export const deliveryFaults = (hosts: readonly Host[], deliveries: readonly Delivery[]): Fault[] =>
+  hosts.flatMap((host) => (host.id === 'agents' ? [] : faultsOf(host, deliveries)));
 
 /** One loss for each host and set of files, however many layers are in them. */
 export function faultLosses(faults: readonly Fault[]): Diagnostic[] {

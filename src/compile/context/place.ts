@@ -29,12 +29,23 @@ function servedBy(targets: Targets, target: Target, isPinned: boolean): Host[] {
   );
 }
 
+/** Where a host would have an item: a context file, a rule folder, or neither. */
+interface Choice {
+  host: Host;
+  context?: string;
+  rule?: RulePlace;
+}
+
+const isHome = ({ host, context }: Choice): number => Number(context !== undefined && context === host.context.home);
+
 /** Chooses files for items, so that each host gets each text once and limited text has the fewest other readers. */
 class Placer {
   readonly #targets: Targets;
   readonly #twins: string[];
   readonly #pointers: [pointer: Item, hosts: Host[]][] = [];
   readonly #rulePlaces = new Map<Host, RulePlace | undefined>();
+  /** The last item that went to context files alone. The next is usually like it, and goes to the same. */
+  #last: { item: Item; needing: ReadonlySet<Host>; placed: Target[] } | undefined;
 
   constructor(targets: Targets, items: readonly Item[]) {
     this.#targets = targets;
@@ -62,14 +73,14 @@ class Placer {
     return !this.#twins.includes(home) && readers.every(([reader]) => audience.has(reader));
   }
 
-  #choose(host: Host, item: Item): { context?: string; rule?: RulePlace } {
+  #choose(host: Host, item: Item): Choice {
     const { directory } = item.layer;
     const rule = this.#rulePlace(host, item);
-    if (!isAlways(item.scope)) return { rule };
+    if (!isAlways(item.scope)) return { host, rule };
     const home = contextPlace(host, host.context.home, directory)?.path;
-    if (home && this.#fitsHome(home, item)) return { context: home };
+    if (home && this.#fitsHome(home, item)) return { host, context: home };
     const own = contextPlace(host, host.context.own, directory)?.path;
-    return own ? { context: own } : rule ? { rule } : { context: home };
+    return own ? { host, context: own } : rule ? { host, rule } : { host, context: home };
   }
 
   #point(item: Item, hosts: Host[], placed: readonly Target[]): void {
@@ -80,41 +91,54 @@ class Placer {
     this.#pointers.push([pointerTo(file, item), hosts]);
   }
 
-  place(item: Item, needing: Iterable<Host> = item.audience): void {
+  #placeAfresh(item: Item, needing: ReadonlySet<Host>): Target[] {
     const targets = this.#targets;
     const placed = item.pins.flatMap((pin) => targets.putPinned(item, pin) ?? []);
     const served = new Set(placed.flatMap((target) => servedBy(targets, target, true)));
-    const choices = [...needing]
-      .filter((host) => !served.has(host))
-      .map((host) => ({ host, ...this.#choose(host, item) }));
-    // Home files come first: where one must be written anyway, it serves its other readers too.
-    const isHome = ({ host, context }: (typeof choices)[number]): number =>
-      Number(context !== undefined && context === host.context.home);
+    const choices = [...needing].filter((host) => !served.has(host)).map((host) => this.#choose(host, item));
     const unserved: Host[] = [];
+    // Home files come first: where one must be written anyway, it serves its other readers too.
     for (const { host, context, rule } of choices.sort((a, b) => isHome(b) - isHome(a))) {
       if (served.has(host)) continue;
       const target = context
         ? targets.put(targets.contextAddress(context, item.layer.directory), item)
         : rule && targets.putRule(host, rule, item);
-      if (!target) unserved.push(host);
-      else {
-        placed.push(target);
-        for (const reader of rule ? [] : servedBy(targets, target, false)) served.add(reader);
-      }
+      if (target) placed.push(target);
+      else unserved.push(host);
+      if (context) for (const reader of servedBy(targets, target!, false)) served.add(reader);
     }
     if (unserved.length > 0) this.#point(item, unserved, placed);
+    return unserved.length > 0 ? [] : placed;
+  }
+
+  place(item: Item, needing = item.audience): void {
+    const isPlain = item.pins.length === 0 && isAlways(item.scope);
+    const last = this.#last;
+    const isLikeLast =
+      last?.needing === needing &&
+      last.item.audience === item.audience &&
+      last.item.layer.directory === item.layer.directory;
+    if (isPlain && isLikeLast) {
+      for (const target of last.placed) target.items.set(item, undefined);
+      return;
+    }
+    const placed = this.#placeAfresh(item, needing);
+    if (isPlain && placed.length > 0 && placed.every((target) => !target.rule)) this.#last = { item, needing, placed };
   }
 
   placePointers(): Item[] {
     const { hosts } = this.#targets;
     const hasTwinText = this.#twins.filter((home) => this.#targets.at(home)).length > 1;
     const twinHosts = hasTwinText ? hosts.filter((host) => this.#twins.includes(host.context.home ?? '')) : [];
-    for (const [pointer, needing] of this.#pointers) {
-      const reachesTwin = pointer.audience.size === hosts.length && needing.some((host) => twinHosts.includes(host));
-      this.place(
-        pointer,
-        reachesTwin ? hosts.filter((host) => needing.includes(host) || twinHosts.includes(host)) : needing,
+    for (const pointers of groupBy(this.#pointers, ([{ audience }, needing]) =>
+      [audience.size, ...needing.map(({ id }) => id)].join(),
+    ).values()) {
+      const [{ audience }, needing] = pointers[0];
+      const reachesTwin = audience.size === hosts.length && needing.some((host) => twinHosts.includes(host));
+      const wanted = new Set(
+        hosts.filter((host) => needing.includes(host) || (reachesTwin && twinHosts.includes(host))),
       );
+      for (const [pointer] of pointers) this.place(pointer, wanted);
     }
     return this.#pointers.map(([pointer]) => pointer);
   }
@@ -134,23 +158,22 @@ function gatherForFirstFound(targets: Targets, items: readonly Item[]): void {
       const loaded = host.context.reads.find(
         (place) => exists(joinPath(directory, place.path)) && !isShadowed(host, place, directory, exists),
       );
+      const files = host.context.reads.flatMap((place) => targets.at(joinPath(directory, place.path)) ?? []);
+      const isInItsFiles = (item: Item): boolean => files.some((target) => target.items.has(item));
+      // Limited text that was adopted from a file which the host skips stays as it was.
       const wanted = here.filter(
         (item) =>
           item.audience.has(host) &&
-          (item.isPointer ? isInFileOf(targets, host, item) : !wasAdoptedHidden(targets, host, item)),
+          (item.isPointer ? isInItsFiles(item) : !(isAdoptedWithLimit(item) && isInItsFiles(item))),
       );
-      if (wanted.every((item) => loaded && targets.at(joinPath(directory, loaded.path))!.items.has(item))) continue;
+      const present = loaded && targets.at(joinPath(directory, loaded.path))!.items;
+      if (wanted.every((item) => present?.has(item))) continue;
       for (const item of wanted) targets.put(targets.contextAddress(own.path, directory), item);
     }
   }
 }
 
-const isInFileOf = (targets: Targets, host: Host, item: Item): boolean =>
-  host.context.reads.some((place) => targets.at(joinPath(item.layer.directory, place.path))?.items.has(item));
-
-/** Limited text that was adopted from a file which the host skips stays as it was. */
-const wasAdoptedHidden = (targets: Targets, host: Host, item: Item): boolean =>
-  item.pins.length > 0 && !!item.blocks[0]!.source.layer.hosts && isInFileOf(targets, host, item);
+const isAdoptedWithLimit = ({ pins, blocks }: Item): boolean => pins.length > 0 && !!blocks[0]!.source.layer.hosts;
 
 /** Puts every item in its files, with pointers for the hosts that cannot scope it. */
 export function placeItems(targets: Targets, items: readonly Item[]): void {
@@ -158,9 +181,11 @@ export function placeItems(targets: Targets, items: readonly Item[]): void {
   for (const item of items) placer.place(item);
   const all = [...items, ...placer.placePointers()];
   gatherForFirstFound(targets, all);
+  // Pointers are placed by their hosts, and first-found files filled late, so each file is put back in order.
   const order = new Map(all.map((item, index) => [item, index]));
-  for (const target of targets.all()) {
-    if (target.items.size > 1)
-      target.items = new Map([...target.items].sort(([a], [b]) => order.get(a)! - order.get(b)!));
+  for (const target of targets.all().filter(({ items: held }) => held.size > 1)) {
+    const ranks = [...target.items.keys()].map((item) => order.get(item)!);
+    if (ranks.every((rank, index) => index === 0 || ranks[index - 1]! < rank)) continue;
+    target.items = new Map([...target.items].sort(([a], [b]) => order.get(a)! - order.get(b)!));
   }
 }

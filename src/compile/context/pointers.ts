@@ -21,11 +21,12 @@ export function pointerTo(file: string, item: Item): Item {
   const locate = (): ReturnType<typeof locateIn> =>
     locateIn(source, layer.paths.length > 0 ? 'paths' : layer.directory ? 'directory' : 'load');
   return {
-    ...item,
-    layer: { ...layer, directory: '' },
+    layer: layer.directory ? { ...layer, directory: '' } : layer,
+    group: item.group,
     heading: undefined,
     blocks: [{ text, source, literal: false, locate }],
     scope: ALWAYS,
+    audience: item.audience,
     pins: [],
     isPointer: true,
   };

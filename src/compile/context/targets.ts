@@ -51,6 +51,7 @@ export class Targets {
   /** The group that has each rule file's path, and the adopted spelling of each context file's. */
   readonly #ruleGroups = new Map<string, number>();
   readonly #spellings = new Map<string, string>();
+  readonly #counts = new Map<string, number>();
   readonly #readers = new Map<string, [Host, ContextPlace][]>();
 
   constructor(workspace: Workspace, hosts: readonly Host[], items: readonly Item[]) {
@@ -69,7 +70,7 @@ export class Targets {
   }
 
   realPath(path: string): string {
-    return followLayout(this.workspace, path).path;
+    return this.workspace.config.layout ? followLayout(this.workspace, path).path : path;
   }
 
   at(path: string): Target | undefined {
@@ -114,12 +115,14 @@ export class Targets {
     return target;
   }
 
-  /** A path in `folder` for the item that no other layer has. */
+  /** A path in `folder` that no other layer has. A group's items are placed one after another, and share theirs. */
   freePath(folder: string, suffix: string, item: Item, group = item.group): string {
-    for (let count = 1; ; count++) {
-      const path = `${folder}/${fileNameOf(item)}${count > 1 ? `-${count}` : ''}${suffix}`;
+    const stem = `${folder}/${fileNameOf(item)}`;
+    for (let count = this.#counts.get(stem) ?? 1; ; count++) {
+      const path = `${stem}${count > 1 ? `-${count}` : ''}${suffix}`;
       if ((this.#ruleGroups.get(path) ?? group) !== group) continue;
       this.#ruleGroups.set(path, group);
+      if (count > 1) this.#counts.set(stem, count);
       return path;
     }
   }
