@@ -171,18 +171,18 @@ spec:
         - message: Each result has its evidence.
           require: { of: outputs.review.results, where: { evidence: '' }, atMost: 0 }
         - message: A complete review has no blocker and no failed criterion.
-          when: &complete { of: outputs.review.verdict, is: complete }
+          when: { of: outputs.review.verdict, is: complete }
           require:
             all:
               - { of: outputs.review.blockers, atMost: 0 }
               - { of: outputs.review.results, where: { result: fail }, atMost: 0 }
         - message: A complete review leaves unverified only what the design allows.
-          when: *complete
+          when: { of: outputs.review.verdict, is: complete }
           require:
             of: outputs.design.may-stay-unverified.id
             covers: { of: outputs.review.results.id, where: { result: unverified } }
         - message: For a complete review, you have run the evidence `tests` yourself and it passed.
-          when: *complete
+          when: { of: outputs.review.verdict, is: complete }
           require: { of: evidence.tests, is: passed }
       outcomes:
         - name: reported

@@ -26,8 +26,7 @@ spec:
         - value: enhanced
           when:
             of: user.request
-            mentions: [security, payment*, auth, authenticat*, authoriz*, authoris*, oauth*, privacy, performance, migrat*,
-              安全, 支付, 认证, 鉴权, 隐私, 性能, 迁移]
+            mentions: [security, payment*, auth, authenticat*, authoriz*, authoris*, oauth*, privacy, performance, migrat*, 安全, 支付, 认证, 鉴权, 隐私, 性能, 迁移]
         - value: quick
           when:
             any:
@@ -43,7 +42,7 @@ spec:
     - id: prd
       name: Product owner
       uses: sdd-product-owner
-      when: &notQuick { of: user.level, is: [standard, enhanced] }
+      when: { of: user.level, is: [standard, enhanced] }
       attempts: 3
       inputs:
         - { name: earlier-prd, from: stages.prd.outputs.prd, optional: true }
@@ -69,10 +68,10 @@ spec:
     - id: spec
       name: Business analyst
       uses: sdd-analyst
-      when: *notQuick
+      when: { of: user.level, is: [standard, enhanced] }
       attempts: 3
       inputs:
-        - &prd { name: prd, from: stages.prd.outputs.prd, optional: true }
+        - { name: prd, from: stages.prd.outputs.prd, optional: true }
         - { name: earlier-spec, from: stages.spec.outputs.spec, optional: true }
       outputs:
         - name: spec
@@ -107,10 +106,10 @@ spec:
       uses: sdd-architect
       attempts: 3
       inputs:
-        - &spec { name: spec, from: stages.spec.outputs.spec, optional: true }
+        - { name: spec, from: stages.spec.outputs.spec, optional: true }
         - { name: earlier-design, from: stages.design.outputs.design, optional: true }
         - { name: earlier-tasks, from: stages.design.outputs.tasks, optional: true }
-        - &security { name: security, from: stages.security.outputs.security, optional: true }
+        - { name: security, from: stages.security.outputs.security, optional: true }
       outputs:
         - name: design
           artifactType: markdown
@@ -142,12 +141,15 @@ spec:
             |---|---|---|---|
       checks:
         - message: The design weighs at least two options (R2).
-          when: { all: [*notQuick, { of: profile.R2 }] }
+          when:
+            all:
+              - { of: user.level, is: [standard, enhanced] }
+              - { of: profile.R2 }
           require: { of: outputs.design.options, atLeast: 2 }
         - message: There is at least one task, and tasks are numbered T1, T2 and so on.
           require: { of: outputs.tasks.tasks.id, atLeast: 1, numbered: T }
         - message: The phases hold every task and every acceptance criterion, and no others.
-          when: &incremental { of: user.incremental }
+          when: { of: user.incremental }
           require:
             all:
               - { of: outputs.tasks.phases.tasks, covers: outputs.tasks.tasks.id }
@@ -158,11 +160,11 @@ spec:
     - id: security
       name: Security review
       uses: sdd-security
-      when: &enhanced { of: user.level, is: enhanced }
+      when: { of: user.level, is: enhanced }
       attempts: 3
       inputs:
-        - *spec
-        - &design { name: design, from: stages.design.outputs.design }
+        - { name: spec, from: stages.spec.outputs.spec, optional: true }
+        - { name: design, from: stages.design.outputs.design }
       outputs:
         - name: security
           artifactType: markdown
@@ -176,7 +178,7 @@ spec:
             |---|---|---|
       checks:
         - message: Each severity is CRITICAL, MAJOR, MINOR or INFO.
-          require: { of: outputs.security.issues.severity, is: &severities [CRITICAL, MAJOR, MINOR, INFO] }
+          require: { of: outputs.security.issues.severity, is: [CRITICAL, MAJOR, MINOR, INFO] }
       outcomes:
         - name: failed
           description: When any issue is CRITICAL.
@@ -188,17 +190,17 @@ spec:
     - id: code
       name: Coder
       uses: sdd-coder
-      forEach: { of: outputs.tasks.phases, through: accept, when: *incremental }
+      forEach: { of: outputs.tasks.phases, through: accept, when: { of: user.incremental } }
       attempts: 3
       inputs:
-        - *spec
-        - *design
-        - &tasks { name: tasks, from: stages.design.outputs.tasks }
-        - *security
-        - &review { name: review, from: stages.review.outputs.review, optional: true }
-        - &qa { name: qa, from: stages.qa.outputs.qa, optional: true }
-        - &performance { name: performance, from: stages.performance.outputs.performance, optional: true }
-        - &canary { name: canary, from: stages.canary.outputs.canary, optional: true }
+        - { name: spec, from: stages.spec.outputs.spec, optional: true }
+        - { name: design, from: stages.design.outputs.design }
+        - { name: tasks, from: stages.design.outputs.tasks }
+        - { name: security, from: stages.security.outputs.security, optional: true }
+        - { name: review, from: stages.review.outputs.review, optional: true }
+        - { name: qa, from: stages.qa.outputs.qa, optional: true }
+        - { name: performance, from: stages.performance.outputs.performance, optional: true }
+        - { name: canary, from: stages.canary.outputs.canary, optional: true }
         - { name: regression, from: stages.regression.outputs.regression, optional: true }
       outputs:
         - name: completion
@@ -216,10 +218,10 @@ spec:
             <!-- Acceptance criteria that no test covers yet, and why. -->
       checks:
         - message: Every task has a row.
-          when: &whole { not: { of: item } }
+          when: { not: { of: item } }
           require: { of: outputs.completion.tasks.id, covers: outputs.tasks.tasks.id }
         - message: Every task of this phase has a row.
-          when: &phase { of: item }
+          when: { of: item }
           require: { of: outputs.completion.tasks.id, covers: item.tasks }
         - message: Each task is done, and names its commit.
           require:
@@ -229,19 +231,19 @@ spec:
         - message: The work is on a feature branch.
           require: { not: { of: outputs.completion.branch, is: [main, master] } }
         - message: The evidence `tests` has passed since the last edit.
-          require: &testsPass { of: evidence.tests, is: passed }
+          require: { of: evidence.tests, is: passed }
         - message: The evidence `committed` has passed since the last edit.
           require: { of: evidence.committed, is: passed }
 
     - id: review
       name: Reviewer
       uses: sdd-reviewer
-      when: *notQuick
+      when: { of: user.level, is: [standard, enhanced] }
       attempts: 3
       inputs:
-        - *spec
-        - *design
-        - &completion { name: completion, from: stages.code.outputs.completion }
+        - { name: spec, from: stages.spec.outputs.spec, optional: true }
+        - { name: design, from: stages.design.outputs.design }
+        - { name: completion, from: stages.code.outputs.completion }
       outputs:
         - name: review
           artifactType: markdown
@@ -264,7 +266,7 @@ spec:
         - message: '`verdict` is passed, conditional or failed.'
           require: { of: outputs.review.verdict, is: [passed, conditional, failed] }
         - message: Each severity is CRITICAL, MAJOR, MINOR or INFO.
-          require: { of: outputs.review.issues.severity, is: *severities }
+          require: { of: outputs.review.issues.severity, is: [CRITICAL, MAJOR, MINOR, INFO] }
       outcomes:
         - name: failed
           description: When the verdict is failed, or any issue is CRITICAL.
@@ -286,7 +288,10 @@ spec:
       name: QA
       uses: sdd-qa
       attempts: 3
-      inputs: [*spec, *tasks, *completion]
+      inputs:
+        - { name: spec, from: stages.spec.outputs.spec, optional: true }
+        - { name: tasks, from: stages.design.outputs.tasks }
+        - { name: completion, from: stages.code.outputs.completion }
       outputs:
         - name: qa
           artifactType: markdown
@@ -310,14 +315,17 @@ spec:
         - message: Each result is pass, fail or untested.
           require: { of: outputs.qa.criteria.result, atLeast: 1, is: [pass, fail, untested] }
         - message: Every acceptance criterion has a row.
-          when: { all: [*notQuick, *whole] }
+          when:
+            all:
+              - { of: user.level, is: [standard, enhanced] }
+              - { not: { of: item } }
           require: { of: outputs.qa.criteria.id, covers: outputs.spec.acceptance-criteria.id }
         - message: Every criterion of this phase has a row.
-          when: *phase
+          when: { of: item }
           require: { of: outputs.qa.criteria.id, covers: item.criteria }
         - message: To pass, you have run the evidence `tests` yourself and it passed.
-          when: &passed { of: outcome, is: passed }
-          require: *testsPass
+          when: { of: outcome, is: passed }
+          require: { of: evidence.tests, is: passed }
       outcomes:
         - name: failed
           description: When the verdict is failed, the tests fail, or any criterion fails or has no test.
@@ -334,13 +342,14 @@ spec:
     - id: performance
       name: Performance test
       uses: sdd-performance
-      when: *enhanced
+      when: { of: user.level, is: enhanced }
       attempts: 3
-      inputs: [*spec]
+      inputs:
+        - { name: spec, from: stages.spec.outputs.spec, optional: true }
       outputs:
         - name: performance
           artifactType: markdown
-          template: &measurements |
+          template: |
             ## Method
 
             ## Measurements
@@ -361,11 +370,20 @@ spec:
     - id: canary
       name: Canary
       uses: sdd-canary
-      when: *enhanced
+      when: { of: user.level, is: enhanced }
       attempts: 3
-      inputs: [*spec]
+      inputs:
+        - { name: spec, from: stages.spec.outputs.spec, optional: true }
       outputs:
-        - { name: canary, artifactType: markdown, template: *measurements }
+        - name: canary
+          artifactType: markdown
+          template: |
+            ## Method
+
+            ## Measurements
+            <!-- Result is pass or fail. -->
+            | Measure | Target | Observed | Result |
+            |---|---|---|---|
       checks:
         - message: There is at least one measurement, and each is a pass or a fail.
           require: { of: outputs.canary.measurements.result, atLeast: 1, is: [pass, fail] }
@@ -380,8 +398,13 @@ spec:
     - id: accept
       name: User acceptance
       uses: sdd-acceptance
-      when: *notQuick
-      inputs: [*prd, *review, *qa, *performance, *canary]
+      when: { of: user.level, is: [standard, enhanced] }
+      inputs:
+        - { name: prd, from: stages.prd.outputs.prd, optional: true }
+        - { name: review, from: stages.review.outputs.review, optional: true }
+        - { name: qa, from: stages.qa.outputs.qa, optional: true }
+        - { name: performance, from: stages.performance.outputs.performance, optional: true }
+        - { name: canary, from: stages.canary.outputs.canary, optional: true }
       outputs:
         - name: acceptance
           artifactType: markdown
@@ -403,7 +426,7 @@ spec:
     - id: regression
       name: Full regression
       uses: sdd-regression
-      when: *incremental
+      when: { of: user.incremental }
       attempts: 3
       outputs:
         - name: regression
@@ -426,7 +449,11 @@ spec:
       name: Archive
       uses: sdd-archivist
       attempts: 2
-      inputs: [*prd, *spec, *design, *review]
+      inputs:
+        - { name: prd, from: stages.prd.outputs.prd, optional: true }
+        - { name: spec, from: stages.spec.outputs.spec, optional: true }
+        - { name: design, from: stages.design.outputs.design }
+        - { name: review, from: stages.review.outputs.review, optional: true }
       outputs:
         - name: history
           artifactType: markdown
@@ -440,7 +467,11 @@ spec:
         - message: The history has a row for this Run.
           require: { of: outputs.history.history.id, covers: run }
         - message: Unless it is a hotfix, the evidence `merged` has passed (R10).
-          when: { all: [*notQuick, { of: profile.R10 }, { of: outcome, is: merged }] }
+          when:
+            all:
+              - { of: user.level, is: [standard, enhanced] }
+              - { of: profile.R10 }
+              - { of: outcome, is: merged }
           require: { of: evidence.merged, is: [passed, stale] }
       outcomes:
         - name: merged
