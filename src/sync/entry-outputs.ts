@@ -1,14 +1,14 @@
 import type { EntryKey, PlannedEntry } from '../compile/emission.js';
-import { refuse } from '../diagnostics/diagnostic.js';
 import { removing, writing } from '../files/change.js';
 import type { Disk } from '../files/disk.js';
 import { decodeExactly, normalizeText, savedLike } from '../files/text.js';
-import { editSettings, parseSettings, setValueAt, type Settings } from '../formats/settings.js';
+import { editSettings, parseSettings } from '../formats/settings.js';
 import { hashValue, sameValue } from '../standard/hash.js';
-import { formatPath, groupBy, isMap, valueAt, type JsonMap, type ValuePath } from '../standard/json.js';
+import { formatPath, groupBy, type JsonMap } from '../standard/json.js';
 import { HOST_CONFIG_FILE } from '../standard/limits.js';
 import { recorded, recordedKeys, type Ownership } from './lock.js';
 import type { Output } from './output.js';
+import { SettingsDraft } from './settings-draft.js';
 
 const escape = (token: string): string => token.replaceAll('~', '~0').replaceAll('/', '~1').replaceAll('#', '~2');
 const unescape = (token: string): string => token.replaceAll('~2', '#').replaceAll('~1', '/').replaceAll('~0', '~');
@@ -33,65 +33,96 @@ export interface EntryOutputs {
 
 const SCAFFOLD_KEYS = ['$schema', 'version'];
 
-/** A settings file under edit: its text, and the value that the text has. */
-class Draft {
-  readonly file: string;
-  readonly settings: Settings;
-  text: string;
+/** Brings huoban's entries in one shared file into line. */
+class SharedFile {
+  readonly draft: SettingsDraft;
+  readonly blocked: { key: string; state: 'edited' | 'occupied' }[] = [];
+  readonly #file: string;
+  readonly #exists: boolean;
+  readonly #ownership: Ownership;
+  readonly #positions = new Map<string, Map<string, number>>();
 
-  constructor(file: string, text: string) {
-    this.file = file;
-    this.text = text;
-    this.settings = parseSettings(file, text);
+  constructor(file: string, text: string | undefined, ownership: Ownership) {
+    this.draft = new SettingsDraft(file, text ?? '');
+    this.#file = file;
+    this.#exists = text !== undefined;
+    this.#ownership = ownership;
   }
 
-  at(path: ValuePath): unknown {
-    return valueAt(this.settings.value, path);
+  /** Where an item stood in its list when the file was read. */
+  #positionOf(id: string, key: readonly string[]): number | undefined {
+    const list = key.join('\0');
+    if (!this.#positions.has(list)) {
+      const ids = this.draft.items(key).map((value) => entryId({ file: this.#file, key, value, item: true }));
+      this.#positions.set(list, new Map(ids.map((each, position) => [each, position])));
+    }
+    return this.#positions.get(list)!.get(id);
   }
 
-  items(key: readonly string[]): unknown[] {
-    const list = this.at(key) ?? [];
-    return Array.isArray(list) ? list : [list];
+  #isInLock(id: string): boolean {
+    return this.#ownership.locks.some((lock) => lock.entries.has(id));
   }
 
-  set(path: ValuePath, value: unknown): void {
-    for (let depth = 1; depth < path.length && value !== undefined; depth++) {
-      const parent = path.slice(0, depth);
-      const found = this.at(parent);
-      const wantsList = typeof path[depth] === 'number';
-      if (wantsList && typeof found === 'string') this.set(parent, [found]);
-      else if (found !== undefined && (wantsList ? !Array.isArray(found) : !isMap(found))) {
-        const message = `${formatPath(parent)} must be a ${wantsList ? 'list' : 'map'} for huoban to add to it.`;
-        refuse('invalid-value', message, this.settings.locate(parent));
+  put(id: string, entry: PlannedEntry, result: EntryOutputs): void {
+    const { draft } = this;
+    const { key, value, item } = entry;
+    const known = recorded(this.#ownership, 'entries', id);
+    const present = !item ? draft.at(key) : this.#positionOf(id, key) === undefined ? undefined : value;
+    const isSame = present !== undefined && sameValue(present, value);
+    // An equal entry that the user wrote stays theirs, so that withdrawing ours never takes it.
+    if (!isSame || known.length > 0 || this.#ownership.locks.length === 0) result.records.set(id, hashValue(value));
+    if (isSame) return;
+    const wasRemovedByHand = this.#exists && this.#ownership.written.entries.has(id) && this.#isInLock(id);
+    if (present === undefined ? wasRemovedByHand : !known.includes(hashValue(present))) {
+      this.blocked.push({ key: formatPath(key), state: known.length > 0 ? 'edited' : 'occupied' });
+      if (known.length > 0) result.edited.push({ planned: entry, value: present });
+    }
+    draft.set(item ? [...key, draft.items(key).length] : key, value);
+  }
+
+  withdraw(ids: readonly string[]): void {
+    const { draft } = this;
+    const located = ids.flatMap((id) => {
+      const { key, item } = parseId(id);
+      const position = item ? this.#positionOf(id, key) : 0;
+      return position === undefined ? [] : { id, key, item, position };
+    });
+    // From the end of each list, so that the positions still to come stay true.
+    for (const { id, key, item, position } of located.sort((a, b) => b.position - a.position)) {
+      const present = draft.at(key);
+      if (present === undefined) continue;
+      if (!item && !recorded(this.#ownership, 'entries', id).includes(hashValue(present))) {
+        if (!this.#isInLock(id)) continue;
+        this.blocked.push({ key: formatPath(key), state: 'edited' });
+      }
+      draft.withdraw(item && Array.isArray(present) ? [...key, position] : key);
+    }
+  }
+
+  reorder(ordered: readonly PlannedEntry[]): void {
+    for (const group of groupBy(ordered, ({ key }) => key.slice(0, -1).join('\0')).values()) {
+      const wanted = new Set(group.map(({ key }) => key.at(-1)!));
+      const present = Object.keys((this.draft.at(group[0].key.slice(0, -1)) ?? {}) as JsonMap);
+      if (
+        sameValue(
+          present.filter((name) => wanted.has(name)),
+          [...wanted],
+        )
+      )
+        continue;
+      for (const { key, value } of group) {
+        this.draft.set(key, undefined);
+        this.draft.set(key, value);
       }
     }
-    this.text = editSettings(this.file, this.text, path, value);
-    setValueAt(this.settings.value, path, structuredClone(value));
-  }
-
-  /** Removes a value, and then each map or list that this leaves empty. */
-  withdraw(path: ValuePath): void {
-    this.set(path, undefined);
-    const parent = path.slice(0, -1);
-    if (parent.length > 0 && Object.keys(this.at(parent) as JsonMap).length === 0) this.withdraw(parent);
   }
 }
 
-function reorder(draft: Draft, planned: readonly PlannedEntry[]): void {
-  for (const group of groupBy(
-    planned.filter((entry) => entry.ordered),
-    ({ key }) => JSON.stringify(key.slice(0, -1)),
-  ).values()) {
-    const wanted = group.map(({ key }) => key.at(-1)!);
-    const present = Object.keys((draft.at(group[0].key.slice(0, -1)) ?? {}) as JsonMap).filter((name) =>
-      wanted.includes(name),
-    );
-    if (sameValue(present, wanted)) continue;
-    for (const { key, value } of group) {
-      draft.set(key, undefined);
-      draft.set(key, value);
-    }
-  }
+/** Whether a file holds nothing of the user's: no comment, and no key but those that huoban adds for the host. */
+function isBare(file: string, text: string): boolean {
+  const keys = Object.keys(parseSettings(file, text).value);
+  if (!keys.every((key) => SCAFFOLD_KEYS.includes(key))) return false;
+  return /^[\s{}]*$/.test(keys.reduce((rest, key) => editSettings(file, rest, [key], undefined), text));
 }
 
 function syncFile(
@@ -103,59 +134,28 @@ function syncFile(
   result: EntryOutputs,
 ): Output {
   const bytes = disk.bytes(file, HOST_CONFIG_FILE);
-  const original = bytes ? decodeExactly(bytes, file) : '';
-  const before = normalizeText(original);
-  const draft = new Draft(file, before);
+  const original = bytes && decodeExactly(bytes, file);
+  const shared = new SharedFile(file, original && normalizeText(original), ownership);
+  const { draft, blocked } = shared;
   const wanted = new Map(planned.filter((entry) => !entry.scaffold).map((entry) => [entryId(entry), entry]));
-  const blocked: { key: string; state: 'edited' | 'occupied' }[] = [];
-  const itemIds = new Map<unknown, string>();
-  const positionOf = (id: string, key: readonly string[]): number =>
-    draft.items(key).findIndex((value) => {
-      const memo = typeof value === 'string' ? `${key.join('\0')}\0${value}` : value;
-      if (!itemIds.has(memo)) itemIds.set(memo, entryId({ file, key, value, item: true }));
-      return itemIds.get(memo) === id;
-    });
-
-  for (const [id, entry] of wanted) {
-    const { key, value, item } = entry;
-    const known = recorded(ownership, 'entries', id);
-    const present = item ? draft.items(key)[positionOf(id, key)] : draft.at(key);
-    const isSame = present !== undefined && sameValue(present, value);
-    // An equal entry that the user wrote stays theirs, so that withdrawing ours never takes it.
-    if (!isSame || known.length > 0 || ownership.locks.length === 0) result.records.set(id, hashValue(value));
-    if (isSame) continue;
-    const wasHere = ownership.written.entries.has(id) && ownership.locks.some((lock) => lock.entries.has(id));
-    if (present === undefined ? bytes && wasHere : !known.includes(hashValue(present))) {
-      blocked.push({ key: formatPath(key), state: known.length > 0 ? 'edited' : 'occupied' });
-      if (known.length > 0) result.edited.push({ planned: entry, value: present });
+  const addScaffolds = (): void => {
+    for (const { key, value, scaffold } of wanted.size > 0 ? planned : []) {
+      if (scaffold && draft.at(key) === undefined) draft.set(key, value);
     }
-    draft.set(item ? [...key, draft.items(key).length] : key, value);
-  }
-  for (const id of oldIds.filter((old) => !wanted.has(old))) {
-    const { key, item } = parseId(id);
-    const position = item ? positionOf(id, key) : 0;
-    if (position < 0 || draft.at(key) === undefined) continue;
-    if (!item && !recorded(ownership, 'entries', id).includes(hashValue(draft.at(key)))) {
-      if (!ownership.locks.some((lock) => lock.entries.has(id))) continue;
-      blocked.push({ key: formatPath(key), state: 'edited' });
-    }
-    draft.withdraw(item && Array.isArray(draft.at(key)) ? [...key, position] : key);
-  }
-  reorder(draft, planned);
-  if (draft.text === before) return { path: file, state: 'current', changes: [] };
+  };
+  if (!bytes) addScaffolds();
+  for (const [id, entry] of wanted) shared.put(id, entry, result);
+  shared.withdraw(oldIds.filter((id) => !wanted.has(id)));
+  shared.reorder(planned.filter((entry) => entry.ordered));
+  if (!draft.isChanged) return { path: file, state: 'current', changes: [] };
 
-  for (const { key, value } of wanted.size > 0 ? planned.filter((entry) => entry.scaffold) : []) {
-    if (draft.at(key) === undefined) draft.set(key, value);
-  }
-  const keys = Object.keys(draft.settings.value);
-  const rest =
-    keys.every((key) => SCAFFOLD_KEYS.includes(key)) &&
-    keys.reduce((text, key) => editSettings(file, text, [key], undefined), draft.text);
-  const isEmpty = wanted.size === 0 && rest !== false && /^[\s{}]*$/.test(rest) && disk.type(file) === 'file';
+  addScaffolds();
+  const text = draft.text();
+  const isEmpty = wanted.size === 0 && disk.type(file) === 'file' && isBare(file, text);
   return {
     path: file,
     state: blocked[0]?.state ?? (isEmpty ? 'remove' : bytes ? 'update' : 'create'),
-    changes: [isEmpty ? removing(file) : writing(disk.resolve(file), savedLike(original, draft.text))],
+    changes: [isEmpty ? removing(file) : writing(disk.resolve(file), savedLike(original ?? '', text))],
     blockedKeys: blocked.map(({ key }) => key),
   };
 }

@@ -45,8 +45,8 @@ const EXACT = {
     permissions: { allow: ['Shell(ls)', 'Shell(curl:*)'], deny: ['Shell(git push)', 'Read(.env*)'] },
   }),
   'opencode.json': json({
-    permission: { bash: { 'rm *': 'deny', 'git *': 'allow', 'git push *': 'deny', ls: 'allow' }, webfetch: 'ask' },
     $schema: 'https://opencode.ai/config.json',
+    permission: { bash: { 'rm *': 'deny', 'git *': 'allow', 'git push *': 'deny', ls: 'allow' }, webfetch: 'ask' },
   }),
 };
 
