@@ -1,56 +1,102 @@
 import type { ValuePath } from './json.js';
 
-const TOKEN_SHAPES =
-  /\b(?:sk-[\w-]{16,}|[sr]k_(?:live|test)_\w{10,}|gh[pousr]_\w{16,}|github_pat_\w{16,}|glpat-[\w-]{16,}|xox[abeprs]-[\w-]{10,}|A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|npm_\w{30,}|hf_\w{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/g;
-const URL_PASSWORD = /(:\/\/[^\s/:@]*:)(?!\$)[^\s/@]+(?=@)/g;
-const NAMED_VALUE =
-  /((?:token|secret|password|passwd|credentials?|api[_-]?key|access[_-]?key|authorization)["']?\s{0,4}[:=,]\s{0,4}["']?(?:Bearer |Basic )?)(?!\$|\{env:|Bearer |Basic )[^\s"',&]{4,}/gi;
-
-/** Hides what looks like a credential in text that is about to be shown. */
-export const redactSecrets = (text: string): string =>
-  text.replace(TOKEN_SHAPES, '[hidden]').replace(URL_PASSWORD, '$1[hidden]').replace(NAMED_VALUE, '$1[hidden]');
-
 /** Set to `"true"` on an Adapter, it vouches that what looks like a credential is none. */
 export const NOT_A_CREDENTIAL = 'huoban.dev/not-a-credential';
 
-const SECRET_NAME =
-  /(?:token|secret|passw(?:or)?d|passphrase|credentials?|authorization|cookie|(?:api|access|secret|private|auth|license)[_-]?key)$/i;
-// These also name harmless things, as in PROJECT_KEY.
-const VAGUE_NAME = /(?:^|[_-])(?:key|pat|pass|pwd|auth)$/i;
-const COMMAND_LINE = /^(?:command|bash|powershell)$/;
-const LOOKS_RANDOM = /^(?=.*\d)(?=.*[a-z])[\w.~+/=-]{12,}$/i;
-const VARIABLE = /\$\{\w+:-([^}]{0,4096})\}|\$\{[\w:.-]+\}|\$[A-Z_][A-Z\d_]*\b|\{(?:env|file):[^}]{1,256}\}|%[A-Z_]+%/g;
-const NO_SECRET = /^(?:.{0,3}|true|false|none|null|oauth2?|<.*>|your[ _-].*|x+|\*+|[$-].*|(?:~|\.{0,2})\/[\w./-]*)$/i;
-const ASSIGNMENT =
-  /(?<![\w-])([\w-]{1,64})(?:=|: ?|(?<=(?:^| )--[\w-]{1,64}) )["']?((?:(?:Bearer|Basic|token) )?[^\s"'&;?]{0,256})/gi;
+const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
+  new RegExp(patterns.map(({ source }) => source).join('|'), flags);
 
-/** Stands for a variable in text that is being judged. */
+/** Text that is a credential wherever it stands. */
+const TOKEN_SHAPES = anyOf(
+  'g',
+  /\b(?:sk|glpat|ctx7sk)-[\w-]{16,}|\b(?:tvly|pplx|xai|fc)-(?:dev-|prod-)?[A-Za-z\d]{24,}/,
+  /\b(?:gh[pousr]|github_pat|lin_api|figd|sntry[su]|shpat|dop_v1)_[\w-]{16,}|\b(?:npm|hf|ntn|sbp|gsk)_[A-Za-z\d]{30,}/,
+  /\b[sr]k_(?:live|test)_\w{10,}|\bxox[abeprs]-[\w-]{10,}|\bA[KS]IA[A-Z\d]{16}|\b(?:AIza|ATATT)[\w=-]{30,}/,
+  /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w\s\\+/=]*/,
+  // Addresses that hold their own key.
+  /(?<=hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/|mcp\.zapier\.com\/api\/mcp\/s\/)[\w/=-]{24,}/,
+  /(?<=:\/\/)[A-Za-z\d]{24,}(?=@)|(?<=\bBearer )(?=[\w.~+/=-]{0,256}\d)[\w.~+/=-]{12,}/,
+);
+const URL_PASSWORD = /(:\/\/[^\s/:@]*:)(?!\$)[^\s/@]+(?=@)/g;
+
+const SECRET_WORD =
+  'token|secret|passw(?:or)?d|passphrase|credentials?|authorization|cookie|(?:api|access|secret|private|auth|license)[_-]?key';
+const SECRET_NAME = new RegExp(`(?:${SECRET_WORD}|(?:^|[_-])(?:pass|pwd))$`, 'i');
+// These also name harmless things, as in PROJECT_KEY, so the value must look the part too.
+const VAGUE_NAME = /(?:^|[_-])(?:key|pat|auth)$/i;
+const QUALIFIED_NAME = new RegExp(`(?:${SECRET_WORD})[_-](?!.*(?:id|name|address|ur[il]|arn)$)`, 'i');
+const COMMAND_LINE = /^(?:command|bash|powershell)$/;
+
+const LOOKS_RANDOM = /^(?:(?=.*\d)(?=.*[a-z])[\w.~+/=-]{12,}|[a-z]{20,})$/i;
+const HAS_RANDOM_RUN = /(?<![a-z\d])(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{12}/i;
+const NO_SECRET = anyOf(
+  'i',
+  /^(?:.{0,3}|true|false|none|null|oauth2?|(?:en|dis)abled|required|optional)$/,
+  /^(?:<.*>|your[ _-].*|x+|\*+|\[hidden\]|\$(?:[\w:]+|[({].*))$/,
+  // The file that holds a credential.
+  /^(?:(?:~|\.{0,2})\/[\w./-]*|(?:[a-z]:|\.{1,2})\\.*|[\w./\\-]+\.(?:json|pem|key|p12|txt|ya?ml))$/,
+);
+const VARIABLE = /\$\{\w+:-([^{}]*)\}|\$\{[\w:.-]+\}|\$[A-Z_][A-Z\d_]*\b|\{(?:env|file):[^}]{1,256}\}|%[A-Z_]+%/g;
+
+// A name, then `=` or `:` or, after a flag, the gap before the next word or list item; then the value.
+const NAME = /(?<![\w-])([\w-]{1,64})/;
+const JOINER = /(?:\\?["'])? ?[=:] ?|(?<=(?<![\w-])--[\w-]{1,64})(?: |["'],[\s+-]{0,64}|\n[+-]? {0,64}- )/;
+const VALUE = /\\?"([^"\n]{0,4096})|'([^'\n]{0,4096})|((?:(?:Bearer|Basic|token) )?[^\s"'&;?]{0,4096})/iy;
+
+/** Stands for a variable in text that is being judged. A default, as in `${NAME:-text}`, is literal text. */
 const FILLED_IN = '\0';
+const withoutVariables = (text: string): string =>
+  text.replace(VARIABLE, (_, fallback?: string) => fallback || FILLED_IN);
+
+const mayNameSecret = (name: string): boolean =>
+  [SECRET_NAME, VAGUE_NAME, QUALIFIED_NAME].some((pattern) => pattern.test(name)) && !name.startsWith('--no-');
 
 function isSecretValue(name: string, value: string, isCommandLine = false): boolean {
-  const literal = value.replace(/^(?:Bearer|Basic|token)(?: |$)/i, '').trim();
-  if (literal.includes(FILLED_IN) || NO_SECRET.test(literal) || name.startsWith('--no-')) return false;
-  // A command line may well search for `password:`, so there the value must look the part too.
-  if (SECRET_NAME.test(name)) return !isCommandLine || LOOKS_RANDOM.test(literal);
-  return VAGUE_NAME.test(name) && LOOKS_RANDOM.test(literal);
+  const isNamed = SECRET_NAME.test(name);
+  const literal = withoutVariables(value)
+    .replace(/^(?:Bearer|Basic|token)(?: |$)|\\$/gi, '')
+    .trim();
+  const isNextFlag = name.startsWith('-') && literal.startsWith('-');
+  if (literal.includes(FILLED_IN) || isNextFlag || NO_SECRET.test(literal)) return false;
+  // A command line may well search for `password:`.
+  if (isNamed && !isCommandLine) return true;
+  return LOOKS_RANDOM.test(literal) && (isNamed || VAGUE_NAME.test(name) || HAS_RANDOM_RUN.test(literal));
+}
+
+/** Where a text gives a name a secret value. */
+function* secretValues(text: string, isCommandLine = false): Generator<[start: number, end: number]> {
+  const names = new RegExp(`${NAME.source}(?:${JOINER.source})`, 'g');
+  // Each word is tried as a name, also one inside a harmless value, as in `--env=API_KEY=…`.
+  for (let match = names.exec(text); match; match = names.exec(text)) {
+    if (!mayNameSecret(match[1]!)) continue;
+    VALUE.lastIndex = names.lastIndex;
+    const value = VALUE.exec(text)!.slice(1).join('');
+    if (!isSecretValue(match[1]!, value, isCommandLine)) continue;
+    names.lastIndex = VALUE.lastIndex;
+    yield [names.lastIndex - value.length, names.lastIndex];
+  }
+}
+
+/** Hides what looks like a credential in text that is about to be shown. */
+export function redactSecrets(text: string): string {
+  let [shown, from] = ['', 0];
+  for (const [start, end] of secretValues(text)) [shown, from] = [`${shown}${text.slice(from, start)}[hidden]`, end];
+  return (shown + text.slice(from)).replace(TOKEN_SHAPES, '[hidden]').replace(URL_PASSWORD, '$1[hidden]');
 }
 
 function holdsSecret(name: string, text: string): boolean {
-  // A default, as in `${NAME:-text}`, is literal text.
-  const literal = text.replace(VARIABLE, (_, fallback?: string) => fallback || FILLED_IN);
-  if (text.search(TOKEN_SHAPES) >= 0 || literal.replaceAll(FILLED_IN, '$').search(URL_PASSWORD) >= 0) return true;
-  // Each word is tried as a name, also one inside another's value, as in `--env=API_KEY=…`.
-  const assignments = new RegExp(ASSIGNMENT);
-  for (let match = assignments.exec(literal); match; match = assignments.exec(literal)) {
-    if (isSecretValue(match[1]!, match[2]!, COMMAND_LINE.test(name))) return true;
-    assignments.lastIndex = match.index + match[1]!.length;
-  }
-  return isSecretValue(name, literal);
+  const literal = withoutVariables(text);
+  return (
+    text.search(TOKEN_SHAPES) >= 0 ||
+    literal.replaceAll(FILLED_IN, '$').search(URL_PASSWORD) >= 0 ||
+    !secretValues(literal, COMMAND_LINE.test(name)).next().done ||
+    (mayNameSecret(name) && isSecretValue(name, text))
+  );
 }
 
 /** The path of the first literal credential in a server's or a hook's settings. */
 export function findCredential(value: unknown, name = ''): ValuePath | undefined {
-  if (typeof value === 'string') return holdsSecret(name, value) ? [] : undefined;
+  if (typeof value === 'string' || typeof value === 'number') return holdsSecret(name, String(value)) ? [] : undefined;
   if (typeof value !== 'object' || value === null) return undefined;
   for (const [key, inner] of Object.entries(value)) {
     // Codex's `env_http_headers` holds the names of variables.

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { stringify } from 'yaml';
 import { compile, importEdits, share, validate } from '../../src/index.js';
-import { findCredential } from '../../src/standard/secrets.js';
+import { findCredential, redactSecrets } from '../../src/standard/secrets.js';
 import { codesOf, workspace } from '../support/project.js';
 import {
   adapter,
@@ -113,7 +114,22 @@ describe('credentials', () => {
     { env: { DB_PASSWORD: 'pa$$word' } },
     { command: `curl -H 'Authorization: Bearer ${SECRET}' ${URL}` },
     { oauth: { clientSecret: SECRET } },
-  ])('%j holds one', (settings) => expect(findCredential(settings)).toBeDefined());
+    { env: { DB_PASS: 'hunter' } },
+    { env: { PASSWORD: '-hyphen' } },
+    { env: { API_KEY_PROD: SECRET } },
+    { env: { OPENAI_KEY: 'qzrmtxlkwvqzrmtxlkwvab' } },
+    { env: { SEARCH: `tvly-dev-${SECRET}${SECRET}` } },
+    { env: { SIGNER: `-----BEGIN PRIVATE KEY-----\n${SECRET}\n-----END PRIVATE KEY-----` } },
+    { env: { HEADERS: JSON.stringify({ Authorization: `Bearer ${SECRET}` }) } },
+    { env: { NOTIFY: `https://hooks.slack.com/services/T000/B000/${SECRET}` } },
+    { args: ['--config', JSON.stringify({ apiKey: SECRET })] },
+    { url: `https://${SECRET}${SECRET}@example.com/mcp` },
+    { headers: { 'X-Proxy': `Bearer ${SECRET}` } },
+  ])('%j holds one, which is hidden when shown', (settings) => {
+    expect(findCredential(settings)).toBeDefined();
+    for (const text of [json(settings), JSON.stringify(settings), stringify(settings, { lineWidth: 0 })])
+      expect(redactSecrets(text)).not.toMatch(new RegExp(`${SECRET}|hunter|hyphen|qzrm|\\$word`));
+  });
 
   test.each([
     { env: { API_KEY: '${KEY}', TOKEN: '$TOKEN', PASSWORD: '{env:P}', SECRET: '${env:S}', KEY: '' } },
@@ -132,7 +148,22 @@ describe('credentials', () => {
     { headers: { Authorization: 'ApiKey ${K}' }, env: { JIRA_PROJECT_KEY: 'PLATFORM' } },
     { command: "grep -E 'password: .+|API_KEY=.+' && echo 'secret: found'" },
     { bearer_token_env_var: 'MY_TOKEN', env_http_headers: { 'X-Api-Key': 'MY_KEY' } },
+    { env: { GOOGLE_APPLICATION_CREDENTIALS: 'account.json', PRIVATE_KEY: 'C:\\keys\\app.pem', USE_TOKEN: 'enabled' } },
+    { env: { SECRET_PROJECT: 'my-project-123456', TOKEN_URL: 'https://example.com/oauth2/token' } },
+    { command: 'TOKEN="$(gh auth token)" ./notify.sh' },
   ])('%j holds none', (settings) => expect(findCredential(settings)).toBeUndefined());
+
+  test('references are shown as they are', () => {
+    const text = json({ args: ['--token', '${T}'], env: { API_KEY: '{env:K}', Authorization: 'Bearer ${env:T}' } });
+    expect(redactSecrets(text)).toBe(text);
+  });
+
+  test('a password that is a number stops nothing else', () => {
+    const mcpServers = { bad: { command: 'x', env: { DB_PASSWORD: 84629173 } }, good: { command: 'y' } };
+    const repository = adopted({ '.mcp.json': servers(mcpServers) });
+    expect(codesOf(repository.outcome)).toEqual(['credential-not-adopted']);
+    expect(sourcesIn(repository)).toEqual(['adapters/good.yaml']);
+  });
 
   test('in an Adapter it is an error that is not printed, unless vouched for', () => {
     const source = { command: 'serve', env: { API_KEY: SECRET } };
