@@ -18,7 +18,9 @@ const INTRODUCTION = `# Hosts
 
 <!-- Generated from src/hosts/table.ts by \`npm run generate\`. -->
 
-What each host reads in a project, and so what huoban adopts and writes for it. **Ran** means that the feature was seen to work on the real program, in the version given, on Linux and without a terminal. **Docs** means that it follows the maker's documentation, or where that is silent what other tools report, and was not run. A dash means that huoban writes no such file for the host, and \`compile\` reports a loss where that matters.
+What each host reads in a project, and so what huoban adopts and writes for it. **Ran** means that the real program was seen to load such files, in the version given, on Linux and without a terminal. For Copilot that is the CLI, not VS Code. No run tested the limits on a subagent's tools. **Docs** means that it follows the maker's documentation, or where that is silent what other tools report, and was not run. A dash means that huoban writes no such file for the host, and \`compile\` reports a loss where that matters.
+
+The sources were read as stored copies, some of them third parties', so the live pages may differ.
 `;
 
 const table = (header: string[], rows: string[][]): string =>
@@ -35,6 +37,7 @@ function hostSection(host: Host): string {
     TITLES[feature],
     placesOf(host, feature).map(describePlace).join(', '),
   ]);
+  if (host.leaves) rows.push(['Left alone', host.leaves.map((path) => `\`${path}\``).join(', ')]);
   const sources =
     host.sources.length > 0
       ? `Sources:\n\n${host.sources.map((source) => `- <${source}>\n`).join('')}`

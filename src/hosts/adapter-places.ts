@@ -91,8 +91,11 @@ export function holds(feature: AdapterFeature, place: AdapterPlace, path: string
 export const isAdapterPath = (feature: AdapterFeature, path: string): boolean =>
   HOSTS.some((host) => adapterPlaces(host, feature).some((place) => holds(feature, place, path)));
 
+/** A name for a place whose subfolders are not read. */
+export const flatName = (name: string): string => name.replaceAll('/', '-');
+
 /** Where huoban writes the thing of this name. */
 export function defaultPath({ feature, owner: { place } }: Venue, name: string): string {
   if (isEntryFeature(feature)) return joinPath(place.path, place.file ?? '');
-  return `${place.path}/${place.flat ? name.replaceAll('/', '-') : name}${place.suffix ?? ''}`;
+  return `${place.path}/${place.flat ? flatName(name) : name}${place.suffix ?? ''}`;
 }

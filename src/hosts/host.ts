@@ -63,8 +63,9 @@ export interface RulePlace extends FolderPlace<RuleDialectId> {
 }
 
 export type SkillDialectId = 'claude' | 'standard' | 'copilot';
-export type AgentDialectId = 'claude' | 'claudeInCopilot' | 'codex' | 'gemini' | 'copilot' | 'cursor' | 'opencode';
-export type CommandDialectId = 'claude' | 'gemini' | 'copilot' | 'cursor' | 'opencode';
+export type AgentDialectId =
+  'claude' | 'claudeInCopilot' | 'codex' | 'gemini' | 'copilot' | 'cursor' | 'opencode' | 'qwen';
+export type CommandDialectId = 'claude' | 'gemini' | 'copilot' | 'cursor' | 'opencode' | 'qwen' | 'roo';
 export type McpDialectId =
   | 'claude'
   | 'codex'
@@ -120,6 +121,8 @@ export interface Host {
   hooks?: SharedPlace<HookDialectId>[];
   /** Where its permission rules and the guard are written. */
   permissions?: Place[];
+  /** The host's files, folders and `folder/*.ending` that huoban has no dialect for. `init` names them. */
+  leaves?: string[];
 }
 
 export const PLACE_FEATURES = ['rules', 'skills', 'agents', 'commands', 'mcp', 'hooks', 'permissions'] as const;

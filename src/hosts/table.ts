@@ -19,7 +19,10 @@ export const HOSTS: readonly Host[] = [
   {
     id: 'agents',
     title: 'AGENTS.md',
-    sources: ['https://agents.md', 'https://agentskills.io/specification'],
+    sources: [
+      'https://github.com/agentsmd/agents.md/blob/HEAD/README.md',
+      'https://github.com/agentskills/agentskills/blob/HEAD/docs/specification.mdx',
+    ],
     context: { reads: [AGENTS_MD], home: 'AGENTS.md' },
     skills: skillsIn('standard', '.agents'),
   },
@@ -48,6 +51,7 @@ export const HOSTS: readonly Host[] = [
     mcp: [{ path: '.mcp.json', key: 'mcpServers', dialect: 'claude' }],
     hooks: [{ path: '.claude/settings.json', key: 'hooks', dialect: 'claude' }],
     permissions: [{ path: '.claude/settings.json' }],
+    leaves: ['.claude/output-styles'],
   },
   {
     id: 'codex',
@@ -72,6 +76,7 @@ export const HOSTS: readonly Host[] = [
     mcp: [{ path: '.codex/config.toml', key: 'mcp_servers', dialect: 'codex' }],
     hooks: [{ path: '.codex/hooks.json', key: 'hooks', dialect: 'codex' }],
     permissions: [{ path: '.codex/rules' }],
+    leaves: ['.codex/prompts'],
   },
   {
     id: 'gemini',
@@ -145,6 +150,7 @@ export const HOSTS: readonly Host[] = [
       { path: '.claude/settings.json', key: 'hooks', dialect: 'claudeInCopilot' },
     ],
     permissions: [{ path: '.github/hooks' }],
+    leaves: ['.github/chatmodes'],
   },
   {
     id: 'cursor',
@@ -207,6 +213,7 @@ export const HOSTS: readonly Host[] = [
       { path: 'opencode.jsonc', key: 'mcp', dialect: 'opencode', scaffold: OPENCODE_SCHEMA },
     ],
     permissions: [{ path: 'opencode.json' }, { path: '.opencode/plugins' }],
+    leaves: ['.opencode/memories'],
   },
   {
     id: 'windsurf',
@@ -222,6 +229,7 @@ export const HOSTS: readonly Host[] = [
     ],
     skills: [...skillsIn('standard', '.agents', '.windsurf', '.devin'), CLAUDE_SKILLS_BY_SWITCH],
     mcp: [{ path: '.devin/mcp_config.json', key: 'mcpServers', dialect: 'windsurf' }],
+    leaves: ['.windsurf/workflows', '.windsurf/hooks.json', '.windsurf/mcp_config.json', '.devin/hooks.v1.json'],
   },
   {
     id: 'cline',
@@ -251,6 +259,13 @@ export const HOSTS: readonly Host[] = [
       { path: '.cline/rules', suffix: '.md', dialect: 'paths' },
     ],
     skills: skillsIn('standard', '.cline', '.agents', '.clinerules', '.claude'),
+    leaves: [
+      '.clinerules/workflows',
+      '.clinerules/hooks',
+      '.cline/hooks',
+      '.cline/agents',
+      '.cline/command-permissions.json',
+    ],
   },
   {
     id: 'roo',
@@ -258,12 +273,15 @@ export const HOSTS: readonly Host[] = [
     sources: [
       'https://github.com/RooCodeInc/Roo-Code-Docs/blob/HEAD/docs/features/custom-instructions.md',
       'https://github.com/RooCodeInc/Roo-Code-Docs/blob/HEAD/docs/features/skills.mdx',
+      'https://github.com/RooCodeInc/Roo-Code-Docs/blob/HEAD/docs/features/slash-commands.mdx',
       'https://github.com/RooCodeInc/Roo-Code-Docs/blob/HEAD/docs/features/mcp/using-mcp-in-roo.mdx',
     ],
     context: { reads: [ROOT_AGENTS_MD, { path: '.roorules' }], home: 'AGENTS.md' },
     rules: [{ path: '.roo/rules', suffix: '.md', otherSuffixes: ['.txt'], dialect: 'plain' }],
     skills: skillsIn('standard', '.roo'),
+    commands: [{ path: '.roo/commands', suffix: '.md', dialect: 'roo', flat: true }],
     mcp: [{ path: '.roo/mcp.json', key: 'mcpServers', dialect: 'roo' }],
+    leaves: ['.roomodes'],
   },
   {
     id: 'kilo',
@@ -281,6 +299,7 @@ export const HOSTS: readonly Host[] = [
     ],
     skills: [...skillsIn('standard', '.agents', '.kilo'), CLAUDE_SKILLS_BY_SWITCH],
     mcp: ['kilo.json', 'kilo.jsonc', '.kilo/kilo.json'].map((path) => ({ path, key: 'mcp', dialect: 'kilo' })),
+    leaves: ['.kilocode/mcp.json', '.kilocode/skills', '.kilocode/workflows', '.kilo/agents', '.kilo/commands'],
   },
   {
     id: 'kiro',
@@ -290,6 +309,7 @@ export const HOSTS: readonly Host[] = [
     rules: [{ path: '.kiro/steering', suffix: '.md', dialect: 'kiro' }],
     skills: skillsIn('standard', '.kiro'),
     mcp: [{ path: '.kiro/settings/mcp.json', key: 'mcpServers', dialect: 'untyped' }],
+    leaves: ['.kiro/agents', '.kiro/hooks', '.kiro/prompts'],
   },
   {
     id: 'junie',
@@ -305,6 +325,7 @@ export const HOSTS: readonly Host[] = [
     },
     skills: skillsIn('standard', '.junie'),
     mcp: [{ path: '.junie/mcp/mcp.json', key: 'mcpServers', dialect: 'literal' }],
+    leaves: ['.junie/agents', '.junie/commands', '.junie/rules'],
   },
   {
     id: 'zed',
@@ -345,6 +366,8 @@ export const HOSTS: readonly Host[] = [
       'https://github.com/QwenLM/qwen-code/blob/HEAD/docs/users/features/memory.md',
       'https://github.com/QwenLM/qwen-code/blob/HEAD/docs/users/features/rules.md',
       'https://github.com/QwenLM/qwen-code/blob/HEAD/docs/users/features/mcp.md',
+      'https://github.com/QwenLM/qwen-code/blob/HEAD/docs/users/features/sub-agents.md',
+      'https://github.com/QwenLM/qwen-code/blob/HEAD/docs/users/features/commands.md',
     ],
     context: {
       reads: [{ path: 'QWEN.md' }, ROOT_AGENTS_MD, { path: '.qwen/QWEN.local.md' }],
@@ -355,7 +378,10 @@ export const HOSTS: readonly Host[] = [
     },
     rules: [{ path: '.qwen/rules', suffix: '.md', dialect: 'paths' }],
     skills: skillsIn('standard', '.agents', '.qwen'),
+    agents: [{ path: '.qwen/agents', suffix: '.md', dialect: 'qwen', flat: true }],
+    commands: [{ path: '.qwen/commands', suffix: '.md', dialect: 'qwen' }],
     mcp: [{ path: '.qwen/settings.json', key: 'mcpServers', dialect: 'gemini' }],
+    leaves: ['.qwen/commands/*.toml'],
   },
   {
     id: 'trae',

@@ -2,10 +2,11 @@ import { linkDestination } from '../compile/layout.js';
 import { collecting, finding, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Disk } from '../files/disk.js';
 import { gitIgnores } from '../files/gitignore.js';
-import { baseName, foldCase, joinPath, parentOf } from '../files/paths.js';
+import { baseName, joinPath, parentOf } from '../files/paths.js';
 import { PLACE_FEATURES, placesOf, type Host, type HostFeature, type Place, type RulePlace } from '../hosts/host.js';
 import { isInUse, ownerOf } from '../hosts/lookup.js';
 import type { StringMap } from '../standard/json.js';
+import { isFolderNote, isSkillFile, skillFolders } from '../workspace/adapter-sources.js';
 import { filesBelow } from '../workspace/discover.js';
 import type { FoundFile } from './adoption.js';
 
@@ -29,13 +30,8 @@ function pathsIn(disk: Disk, feature: HostFeature, place: Place, diagnostics: Di
   if (!ITEM_FEATURES.includes(feature) && disk.isFile(place.path)) return [place.path];
   if (!disk.isFolder(place.path)) return [];
   const files = filesBelow(disk, place.path, diagnostics);
-  if (feature === 'skills') {
-    const folders = new Set(files.filter((file) => foldCase(baseName(file)) === 'skill.md').map(parentOf));
-    const isNested = (folder: string): boolean =>
-      folder !== place.path && (folders.has(parentOf(folder)) || isNested(parentOf(folder)));
-    folders.delete(place.path);
-    return [...folders].filter((folder) => !isNested(folder));
-  }
+  if (feature === 'skills')
+    return skillFolders(files.filter((file) => isSkillFile(file) && parentOf(file) !== place.path));
   const { suffix = '', otherSuffixes = [], flat, skips = [] } = place as Partial<RulePlace>;
   return files.filter((file) => {
     const inner = file.slice(place.path.length + 1);
@@ -136,5 +132,6 @@ export function unmanagedFiles(disk: Disk, hosts: readonly Host[], known: Readon
   const personal = new Set(hosts.map((host) => host.context.personal));
   return findHostFiles(disk, hosts, [''], [])
     .filter((file) => ITEM_FEATURES.includes(file.feature) && !personal.has(file.place) && !isAmong(disk, file, known))
+    .filter(({ feature, path }) => !((feature === 'agents' || feature === 'commands') && isFolderNote(disk, path)))
     .map(({ path }) => path);
 }

@@ -1,12 +1,13 @@
-import { finding, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { collecting, finding, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { listOf } from '../diagnostics/wording.js';
 import type { Disk } from '../files/disk.js';
 import { gitIgnores } from '../files/gitignore.js';
-import { joinPath } from '../files/paths.js';
+import { CONFIG_FILE, joinPath } from '../files/paths.js';
 import { PLACE_FEATURES, placesOf, type Host } from '../hosts/host.js';
 import { isInUse } from '../hosts/lookup.js';
 import { HOSTS } from '../hosts/table.js';
 import { unique } from '../standard/json.js';
+import { filesBelow } from '../workspace/discover.js';
 import type { FoundFile } from './adoption.js';
 import { findHostFiles, projectFolders } from './discover.js';
 
@@ -32,6 +33,19 @@ function nestedSettings(disk: Disk, folders: readonly string[]): string[] {
   });
 }
 
+/** A note on the hosts' files that huoban has no dialect for. */
+function leftBehind(disk: Disk): Diagnostic[] {
+  const isThere = (pattern: string): boolean => {
+    const [path = '', ending] = pattern.split('/*');
+    return ending ? filesBelow(disk, path, []).some((file) => file.endsWith(ending)) : disk.type(path) !== undefined;
+  };
+  const left = HOSTS.flatMap(({ leaves = [] }) => leaves).filter((pattern) => collecting([], () => isThere(pattern)));
+  if (left.length === 0) return [];
+  const message = `huoban does not manage these, so they were left alone: ${listOf(left, 'and', 50)}.`;
+  const hint = 'They keep working as they are. Keep them in git, since `huoban compile` cannot bring them back.';
+  return [{ ...finding('not-adopted', message, undefined, hint), severity: 'info' }];
+}
+
 /** Every file of every known host, in the whole project. */
 export function surveyProject(disk: Disk, diagnostics: Diagnostic[]): SurveyedFile[] {
   const folders = projectFolders(disk, diagnostics);
@@ -43,6 +57,8 @@ export function surveyProject(disk: Disk, diagnostics: Diagnostic[]): SurveyedFi
       severity: 'info',
     });
   }
+  // Nothing can be done about these, so only `init` names them.
+  if (!disk.type(CONFIG_FILE)) diagnostics.push(...leftBehind(disk));
   return findHostFiles(disk, HOSTS, folders, diagnostics);
 }
 

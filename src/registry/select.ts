@@ -3,10 +3,10 @@ import { refuseOverLimit, type Disk } from '../files/disk.js';
 import { baseName, foldCase, isPortablePath, isWithin, joinPath, parentOf, WORKSPACE } from '../files/paths.js';
 import { compareText } from '../standard/json.js';
 import { MAX_OBJECTS, type SizeLimit } from '../standard/limits.js';
-import { adapterFile } from '../workspace/adapter-sources.js';
+import { adapterFile, isSkillFile } from '../workspace/adapter-sources.js';
 import { isDataFile, isMarkdownFile, looseFiles } from '../workspace/discover.js';
 import { readObjectFile, type ReadObjects } from '../workspace/object-files.js';
-import { isSkillFile, skillMembership, vendoredObjectFiles } from '../workspace/vendored.js';
+import { skillMembership, vendoredObjectFiles } from '../workspace/vendored.js';
 import { isEntryOf } from '../workspace/workspace.js';
 
 export const SOURCE_LIMIT: SizeLimit = { bytes: 256 * 2 ** 20, subject: 'a source' };

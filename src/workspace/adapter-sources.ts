@@ -1,8 +1,10 @@
 import { collecting, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Disk } from '../files/disk.js';
 import { baseName, joinPath, normalizePath, parentOf, pathProblem } from '../files/paths.js';
+import { readMarkdown } from '../formats/front-matter.js';
 import { API_VERSION } from '../standard/envelope.js';
 import type { Adapter, AdapterSource } from '../standard/kinds/adapter.js';
+import { OBJECT_FILE } from '../standard/limits.js';
 import { claimName } from '../standard/objects.js';
 import { configReferences, referencesOf, type Reference } from '../standard/references.js';
 import { filesBelow, isMarkdownFile, nameFromPath } from './discover.js';
@@ -11,6 +13,11 @@ import { applied, isEntryOf, nameOf, type Entry, type Placement, type Workspace 
 export const SKILL_FILE = 'SKILL.md';
 
 export const isSkillFile = (file: string): boolean => baseName(file).toLowerCase() === 'skill.md';
+
+/** Whether a file among subagents or commands is only there for people: a README with no front matter. */
+export const isFolderNote = (disk: Disk, file: string): boolean =>
+  /^readme\.md$/i.test(baseName(file)) &&
+  collecting([], () => readMarkdown(file, disk.text(file, OBJECT_FILE) ?? '').header === undefined) === true;
 
 /**
  * The file that a path in an object names: under the object's tree, beside its file, or from the project's root.
@@ -65,28 +72,37 @@ export function adaptersInUse(workspace: Workspace, users: readonly Entry[]): En
   return [...reached].filter((entry) => isEntryOf(entry, 'Adapter'));
 }
 
-function markdownSources(
-  disk: Disk,
-  base: string,
-  diagnostics: Diagnostic[],
-): [AdapterSource['type'], string, string][] {
-  const below = (name: string): string[] => filesBelow(disk, joinPath(base, name), diagnostics);
-  const inner = (file: string, name: string): string => file.slice(joinPath(base, name).length + 1);
-  const skills = below('skills').filter((file) => isSkillFile(file) && inner(file, 'skills').includes('/'));
-  const folders = new Set(skills.map(parentOf));
+/** The folders of these SKILL.md files, less those inside another skill. */
+export function skillFolders(skillFiles: readonly string[]): string[] {
+  const folders = new Set(skillFiles.map(parentOf));
   const isNested = (folder: string): boolean =>
     !!folder && (folders.has(parentOf(folder)) || isNested(parentOf(folder)));
-  type Source = [AdapterSource['type'], string, string];
+  return [...folders].filter((folder) => !isNested(folder));
+}
+
+interface MarkdownSource {
+  type: AdapterSource['type'];
+  file: string;
+  /** The path that its name comes from. */
+  stem: string;
+}
+
+function markdownSources(disk: Disk, base: string, diagnostics: Diagnostic[]): MarkdownSource[] {
+  const prompts = (type: MarkdownSource['type'], folder: string): MarkdownSource[] =>
+    filesBelow(disk, folder, diagnostics)
+      .filter((file) => isMarkdownFile(file) && !isFolderNote(disk, file))
+      .map((file) => ({ type, file, stem: file.slice(folder.length + 1) }));
+  const skills = joinPath(base, 'skills');
+  const skillFiles = filesBelow(disk, skills, diagnostics).filter(
+    (file) => isSkillFile(file) && parentOf(file) !== skills,
+  );
+  const folders = new Set(skillFolders(skillFiles));
   return [
-    ...skills
-      .filter((file) => !isNested(parentOf(file)))
-      .map((file): Source => ['skillMd', file, `${baseName(parentOf(file))}.md`]),
-    ...below('agents')
-      .filter(isMarkdownFile)
-      .map((file): Source => ['agentMd', file, inner(file, 'agents')]),
-    ...below('commands')
-      .filter(isMarkdownFile)
-      .map((file): Source => ['commandMd', file, inner(file, 'commands')]),
+    ...skillFiles
+      .filter((file) => folders.has(parentOf(file)))
+      .map((file): MarkdownSource => ({ type: 'skillMd', file, stem: `${baseName(parentOf(file))}.md` })),
+    ...prompts('agentMd', joinPath(base, 'agents')),
+    ...prompts('commandMd', joinPath(base, 'commands')),
   ];
 }
 
@@ -100,7 +116,7 @@ export function impliedAdapters(
   const adapters = entries.filter((entry) => isEntryOf(entry, 'Adapter'));
   const claimed = new Set(adapters.map((entry) => collecting([], () => adapterFile(disk, entry))));
   const taken = new Set(adapters.map((entry) => nameOf(entry).toLowerCase()));
-  return markdownSources(disk, tree.base, diagnostics).flatMap(([type, file, stem]) => {
+  return markdownSources(disk, tree.base, diagnostics).flatMap(({ type, file, stem }) => {
     if (claimed.has(file)) return [];
     const plain = nameFromPath(stem);
     const name = claimName(taken.has(plain.toLowerCase()) ? `${plain}-${type.slice(0, -2)}` : plain, taken);

@@ -3,7 +3,7 @@ import { countOf } from '../diagnostics/wording.js';
 import type { Disk } from '../files/disk.js';
 import { baseName, parentOf } from '../files/paths.js';
 import type { Kind } from '../standard/objects.js';
-import { impliedAdapters } from './adapter-sources.js';
+import { impliedAdapters, isSkillFile } from './adapter-sources.js';
 import { isDataFile, isMarkdownFile, nameFromPath, type ObjectFile } from './discover.js';
 import { readObjectFile, type ReadObjects } from './object-files.js';
 import { pinFolder, readPins, sourceKey, sourceLabel, VENDOR, type Pin } from './pins.js';
@@ -12,8 +12,6 @@ import { isEntryOf, nameOf, type Entry, type Placement } from './workspace.js';
 
 // A source may neither vouch for itself nor bring in further sources.
 const NEVER_VENDORED: readonly Kind[] = ['Trust', 'Registry'];
-
-export const isSkillFile = (file: string): boolean => baseName(file).toUpperCase() === 'SKILL.MD';
 
 /** Makes a test of whether one of `files` belongs to a skill, whose own YAML is not an object. */
 export function skillMembership(files: readonly string[]): (file: string) => boolean {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { HOST_IDS } from '../../src/standard/envelope.js';
-import { init, compile } from '../../src/index.js';
-import { adapter, compiled, skill, succeeds, valuesIn } from './support.js';
+import { compile, importEdits, init } from '../../src/index.js';
+import { adapter, adopted, compiled, skill, succeeds, valuesIn } from './support.js';
 
 const EVERYTHING = {
   '.huoban/skills/s/SKILL.md': skill('s'),
@@ -57,13 +57,13 @@ const ROWS = {
   ],
   windsurf: ['.agents', '.devin/mcp_config.json', usual('${env:KEY}')],
   cline: ['.cline'],
-  roo: ['.roo', '.roo/mcp.json', usual('${env:KEY}')],
+  roo: ['.roo', '.roo/mcp.json', usual('${env:KEY}'), '.roo/commands/c.md'],
   kilo: ['.agents', 'kilo.json', { mcp: { m: { type: 'local', command: ['serve'] } } }],
   kiro: ['.kiro', '.kiro/settings/mcp.json', usual('${KEY}')],
   junie: ['.junie', '.junie/mcp/mcp.json', usual(undefined)],
   zed: ['.agents', '.zed/settings.json', { context_servers: { m: { command: 'serve', args: [] } } }],
   amp: ['.agents', '.amp/settings.json', { 'amp.mcpServers': usual('${KEY}').mcpServers }],
-  qwen: ['.agents', '.qwen/settings.json', usual('${KEY}')],
+  qwen: ['.agents', '.qwen/settings.json', usual('${KEY}'), '.qwen/agents/a.md', '.qwen/commands/c.md'],
   trae: ['.trae', '.trae/mcp.json', usual(undefined)],
   aider: [],
 };
@@ -85,4 +85,17 @@ test.each(HOST_IDS)('%s gets its own files, and adopts them back', (id) => {
   repository.remove(...Object.keys(files));
   succeeds(compile(repository));
   expect(repository.hostFiles()).toEqual(files);
+});
+
+test('files that no dialect reads are named by init, and only then', () => {
+  const repository = adopted({
+    'AGENTS.md': 'Be brief.\n',
+    '.clinerules/workflows/fix.md': 'Fix it.\n',
+    '.kilocode/mcp.json': '{}',
+    '.qwen/commands/git/fix.toml': 'prompt = "Fix it."\n',
+  });
+  expect(repository.outcome.diagnostics.map(({ message }) => message)).toEqual([
+    expect.stringContaining('.clinerules/workflows, .kilocode/mcp.json and .qwen/commands/*.toml.'),
+  ]);
+  expect([...importEdits(repository).diagnostics, ...compile(repository).diagnostics]).toEqual([]);
 });

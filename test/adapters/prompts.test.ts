@@ -19,9 +19,7 @@ describe('subagents', () => {
     expect(permission).toMatchObject({ bash: 'deny', edit: 'deny', glob: 'deny' });
     expect(Object.values(permission)).not.toContain('allow');
     expect(permission.read).toBeUndefined();
-    expect(lossesOf(text.outcome)).toEqual(
-      ['codex', 'copilot', 'cursor'].map((host) => `${host} loss-tool-restriction`),
-    );
+    expect(lossesOf(text.outcome)).toEqual(['codex', 'cursor'].map((host) => `${host} loss-tool-restriction`));
   });
 
   test.each([
@@ -170,4 +168,62 @@ test.skipIf(process.platform === 'win32')("a subagent that is a symlink to anoth
   });
   expect(sourcesIn(repository)).toEqual(['adapters/a.yaml', 'agents/a.md']);
   expectRestored(repository);
+});
+
+test('a group of tools that holds more than was allowed is a loss', () => {
+  expect(lossesOf(compiled(['claude', 'copilot'], agent('tools: Read, Edit')).outcome)).toEqual([
+    'copilot loss-tool-restriction',
+  ]);
+});
+
+test('tools that only one host knows are named when its subagent is shared', () => {
+  const repository = adopted({
+    '.github/agents/a.agent.md': skill('a', 'Review.\n', 'tools: [read, runCommands]\n'),
+    'CLAUDE.md': 'Be brief.\n',
+  });
+  succeeds(share(repository));
+  const { diagnostics } = succeeds(compile(repository));
+  expect(valuesIn(repository, '.claude/agents/a.md').tools).toBe('Read');
+  expect(diagnostics.map(({ message }) => message)).toEqual([
+    expect.stringContaining('claude does not get runCommands'),
+  ]);
+});
+
+test('Qwen Code and Roo Code get their own spellings', () => {
+  const repository = compiled(['qwen', 'roo'], {
+    ...agent('tools: Edit, mcp__db__query'),
+    '.huoban/agents/none.md': skill('none', 'Think.\n', 'tools: []\n'),
+    '.huoban/commands/git/fix.md': '---\ndescription: Fix\nargument-hint: [id]\n---\nFix $ARGUMENTS\n',
+  });
+  expect(valuesIn(repository, '.qwen/agents/a.md').tools).toEqual(['edit', 'mcp__db__query']);
+  expect(repository.hostFiles()['.qwen/agents/none.md']).toBeUndefined();
+  expect(valuesIn(repository, '.qwen/commands/git/fix.md')).toEqual({ description: 'Fix', body: 'Fix {{args}}\n' });
+  expect(valuesIn(repository, '.roo/commands/git-fix.md')['argument-hint']).toBe('[id]');
+});
+
+describe('a command in a subfolder for one host, and with a hyphen for another', () => {
+  const both = (text) =>
+    adopted({ '.claude/commands/spec/apply.md': 'Apply.\n', '.cursor/commands/spec-apply.md': text });
+
+  test('is stored once', () => {
+    const repository = both('Apply.\n');
+    expect(sourcesIn(repository)).toEqual(['adapters/spec-apply.yaml', 'commands/spec/apply.md']);
+    expectRestored(repository);
+  });
+
+  test('stays two versions if the texts differ', () => {
+    const repository = both('Apply it.\n');
+    expect(codesOf(share(repository))).toEqual(['rival-versions']);
+    expectRestored(repository);
+  });
+});
+
+test('a README is no subagent or command, and only init mentions it', () => {
+  const repository = adopted({
+    '.claude/agents/README.md': '# Agents\n',
+    '.claude/commands/README.md': '# Commands\n',
+  });
+  expect(codesOf(repository.outcome)).toEqual(['not-adopted', 'not-adopted']);
+  expect(compile(repository).diagnostics).toEqual([]);
+  expect(compiled(SIX, { '.huoban/agents/README.md': '# Agents\n' }).hostFiles()).toEqual({});
 });

@@ -15,6 +15,9 @@ const PEERS = [
     adopted: [
       '.cursor/rules/migrations.mdc',
       '.claude/commands/fix.md',
+      '.qwen/agents/auditor.md',
+      '.qwen/commands/fix.md',
+      '.roo/commands/fix.md',
       '.claude/skills/release/scripts/notes.sh',
       '.claude/settings.json',
     ],

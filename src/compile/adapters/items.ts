@@ -1,6 +1,7 @@
 import { refuse } from '../../diagnostics/diagnostic.js';
 import type { Disk } from '../../files/disk.js';
-import { featureOf, isEntryFeature, type AdapterFeature } from '../../hosts/adapter-places.js';
+import { foldCase } from '../../files/paths.js';
+import { featureOf, flatName, isEntryFeature, type AdapterFeature } from '../../hosts/adapter-places.js';
 import { HOOK_FIELDS } from '../../hosts/dialects/hooks.js';
 import { SERVER_FIELDS } from '../../hosts/dialects/mcp.js';
 import type { Extensions, HostId } from '../../standard/envelope.js';
@@ -32,8 +33,11 @@ export interface Item {
 }
 
 /** Things of one key are versions of one another, and no host should get two of them. */
-export const rivalKey = ({ feature, name, common }: Pick<Item, 'feature' | 'name' | 'common'>): string =>
-  `${feature}:${feature === 'hooks' ? canonicalJson([common.event, common.matcher ?? '', common.command]) : name}`;
+export function rivalKey({ feature, name, common }: Pick<Item, 'feature' | 'name' | 'common'>): string {
+  if (feature === 'hooks') return `hooks:${canonicalJson([common.event, common.matcher ?? '', common.command])}`;
+  // `git/log` and `Git-log` are one file where a host has no subfolders, or a disk no letter case.
+  return `${feature}:${feature === 'mcp' ? name : foldCase(flatName(name))}`;
+}
 
 /** The fields of a server or hook, without those that say nothing. */
 export function sourceFields(source: AdapterSource): JsonMap {

@@ -1,8 +1,12 @@
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { listOf } from '../../diagnostics/wording.js';
+import { toList } from '../../formats/lists.js';
 import { ADAPTER_FEATURES, venuesOf } from '../../hosts/adapter-places.js';
 import type { Shortfall } from '../../hosts/dialects/dialect.js';
 import type { Host } from '../../hosts/host.js';
+import { hostRows } from '../../hosts/lookup.js';
+import type { HostId } from '../../standard/envelope.js';
+import { sameValue } from '../../standard/hash.js';
 import { loss } from '../emission.js';
 import { receiversOf, repeats, switchedOffBy, understood, type Delivery, type Route } from './deliveries.js';
 import type { Item } from './items.js';
@@ -15,21 +19,36 @@ interface Lost {
 }
 
 // Keys under `extensions` whose absence another host would feel.
-const LIMITING_KEYS = /^(?:permission|tools|features|if|(?:include|exclude|disabled)Tools|(?:en|dis)abled_tools)$/;
+const LIMITING_KEYS =
+  /^(?:permission|approvalMode|tools|features|if|(?:include|exclude|disabled|disallowed)Tools|(?:en|dis)abled_tools)$/;
 const NEEDED_KEYS = /^(?:cwd|envFile|env|oauth|auth|headersHelper|args)$/;
+const DEFAULT_VALUES = /^(?:\{\}|\[\]|\["\*"\]|"\."|"\$\{workspaceFolder\}")$/;
 
-function foreignKeys({ extensions, common }: Item, host: Host, ownerId: string): Lost[] {
-  return Object.entries(extensions).flatMap(([id, keys]) =>
-    Object.entries(id === ownerId || id === host.id || extensions[ownerId] ? {} : keys).flatMap(
-      ([key, value]): Lost[] => {
-        const saysNothing = /^(?:\{\}|\[\]|\["\*"\]|"\."|"\$\{workspaceFolder\}")$/.test(JSON.stringify(value));
-        if (saysNothing || Object.hasOwn(common, key) || !(LIMITING_KEYS.test(key) || NEEDED_KEYS.test(key))) return [];
-        const effect = `does not get \`${key}\`, which only ${id} is given`;
-        const hint = `Say the same under \`extensions.${ownerId}\`, or limit the Adapter with \`hosts\`.`;
-        return [{ code: LIMITING_KEYS.test(key) ? 'loss-tool-restriction' : 'loss-dropped-keys', effect, hint }];
-      },
-    ),
-  );
+/** The tools in one host's own list that the common form has no name for. */
+function untranslatedTools({ feature, name }: Item, id: string, tools: unknown): string[] {
+  const dialect = venuesOf(hostRows([id as HostId]), feature)[0]?.owner.dialect;
+  return toList(tools).filter((tool) => sameValue(dialect?.read({ tools: [tool] }, name).tools, []));
+}
+
+function foreignKey(item: Item, id: string, key: string, ownerId: string): Lost[] {
+  const value = item.extensions[id]![key];
+  const hint = `Say the same under \`extensions.${ownerId}\`, or limit the Adapter with \`hosts\`.`;
+  if (Object.hasOwn(item.common, key)) {
+    const tools = key === 'tools' ? untranslatedTools(item, id, value) : [];
+    const effect = `does not get ${listOf(tools, 'and', 5)}, which only ${id} knows`;
+    return tools.length > 0
+      ? [{ code: 'loss-unsupported', effect, hint: 'Add its own tools to `tools` in the source.' }]
+      : [];
+  }
+  const code = LIMITING_KEYS.test(key) ? 'loss-tool-restriction' : NEEDED_KEYS.test(key) && 'loss-dropped-keys';
+  if (!code || DEFAULT_VALUES.test(JSON.stringify(value))) return [];
+  return [{ code, effect: `does not get \`${key}\`, which only ${id} is given`, hint }];
+}
+
+/** What other hosts are told under `extensions`, where the place's owner has no keys of its own there. */
+function foreignKeys(item: Item, host: Host, ownerId: string): Lost[] {
+  const others = item.extensions[ownerId] ? [] : Object.keys(item.extensions).filter((id) => id !== host.id);
+  return others.flatMap((id) => Object.keys(item.extensions[id]!).flatMap((key) => foreignKey(item, id, key, ownerId)));
 }
 
 function lostOnTheWay(delivery: Delivery, host: Host, { deliveries }: Route): Lost[] {
@@ -50,13 +69,7 @@ function lostOnTheWay(delivery: Delivery, host: Host, { deliveries }: Route): Lo
 function whyUnreached(item: Item, host: Host): Lost[] {
   const [venue] = venuesOf([host], item.feature);
   const { noun } = ADAPTER_FEATURES[item.feature];
-  if (!venue)
-    return [
-      {
-        code: 'loss-unsupported',
-        effect: `has no project file for ${noun}s that huoban writes`,
-      },
-    ];
+  if (!venue) return [{ code: 'loss-unsupported', effect: `gets no ${noun}s from huoban` }];
   const { native, shortfalls } = understood(item, venue, venue.readers[0]!);
   if (!native) return shortfalls;
   const off = switchedOffBy(item);

@@ -12,6 +12,7 @@ import {
   loseUnmatchedTools,
   mcpTool,
   OPENCODE_TOOLS,
+  QWEN_TOOLS,
   toolLimit,
   type ToolNames,
 } from './tools.js';
@@ -107,6 +108,23 @@ const opencode: Dialect = {
   },
 };
 
+const qwenListing = listing({
+  tools: QWEN_TOOLS,
+  writeMcp: (server, tool) => (tool === '*' ? `mcp__${server}` : `mcp__${server}__${tool}`),
+  readOther: (name) => (mcpTool(name) ? [name] : []),
+});
+
+const qwen: Dialect = {
+  ...qwenListing,
+  write(common, writing) {
+    const agent = qwenListing.write(common, writing)!;
+    // Its documentation does not say whether an empty list means no tools or all.
+    return Array.isArray(agent.tools) && agent.tools.length === 0
+      ? writing.lose('loss-unsupported', 'has none of the allowed tools, so it does not get the subagent')
+      : agent;
+  },
+};
+
 export const AGENT_DIALECTS: Record<AgentDialectId, Dialect> = {
   claude,
   claudeInCopilot: {
@@ -151,4 +169,5 @@ export const AGENT_DIALECTS: Record<AgentDialectId, Dialect> = {
     read: (native, name) => ({ ...basics(native, name), ...readOnlyIf(native.readonly === true) }),
   },
   opencode,
+  qwen,
 };

@@ -5,6 +5,7 @@ import { BODY, bodyOf, dropOtherKeys, textOf, type Dialect, type Writing } from 
 const ARGUMENTS = /\$ARGUMENTS(?![\w[])/g;
 const NUMBERED_ARGUMENT = /\$ARGUMENTS\[\d+\]|\$\d(?![\d.,]?\d)/;
 const SHELL_OUTPUT = /(?<!\S)!`([^`\n]+)`/g;
+const HINTED_KEYS = ['description', 'argument-hint'];
 
 const command = (source: JsonMap, body: string): JsonMap =>
   compact({ description: textOf(source.description), [BODY]: body });
@@ -21,61 +22,61 @@ function loseShellOutput(body: string, { lose }: Writing): void {
 const hintOf = ({ 'argument-hint': hint }: JsonMap): string | undefined =>
   Array.isArray(hint) ? `[${hint.join(', ')}]` : textOf(hint);
 
+const withHint = (source: JsonMap, body: string): JsonMap =>
+  compact({ ...command(source, body), 'argument-hint': hintOf(source) });
+
+/** For hosts with `{{args}}`, `!{shell}` and `@{file}`, which keep the text under `bodyKey`. */
+const braced = (bodyKey: string): Dialect => ({
+  write(common, writing) {
+    const body = bodyOf(common);
+    if (/[!@]\{/.test(body))
+      return writing.lose(
+        'loss-unsupported',
+        'would act on the `!{` or `@{` in the text, so it does not get the command',
+      );
+    dropOtherKeys(common, ['description'], writing);
+    loseNumberedArguments(body, writing);
+    return {
+      description: textOf(common.description),
+      [bodyKey]: body.replace(ARGUMENTS, '{{args}}').replace(SHELL_OUTPUT, '!{$1}'),
+    };
+  },
+  read(native) {
+    const prompt = (textOf(native[bodyKey]) ?? '').replaceAll('{{args}}', () => '$ARGUMENTS');
+    return command(native, prompt.replace(/!\{([^{}`\n]+)\}/g, '!`$1`').replace(/@\{([^{}\s]+)\}/g, '@$1'));
+  },
+});
+
+/** The text, for a host that fills nothing in. */
+function plainText(common: JsonMap, kept: readonly string[], writing: Writing): string {
+  const body = bodyOf(common);
+  dropOtherKeys(common, kept, writing);
+  if (body.search(ARGUMENTS) >= 0)
+    writing.lose('loss-unsupported', 'sends the arguments beside the text, not in place of `$ARGUMENTS`');
+  loseNumberedArguments(body, writing);
+  loseShellOutput(body, writing);
+  return body;
+}
+
+const COPILOT_ARGUMENTS = '${input:arguments}';
+
 export const COMMAND_DIALECTS: Record<CommandDialectId, Dialect> = {
   claude: { write: (common) => common, read: (native) => native },
-  gemini: {
-    write(common, writing) {
-      const body = bodyOf(common);
-      if (/[!@]\{/.test(body))
-        return writing.lose(
-          'loss-unsupported',
-          'would act on the `!{` or `@{` in the text, so it does not get the command',
-        );
-      dropOtherKeys(common, ['description'], writing);
-      loseNumberedArguments(body, writing);
-      return {
-        description: textOf(common.description),
-        prompt: body.replace(ARGUMENTS, '{{args}}').replace(SHELL_OUTPUT, '!{$1}'),
-      };
-    },
-    read(native) {
-      const prompt = (textOf(native.prompt) ?? '').replaceAll('{{args}}', () => '$ARGUMENTS');
-      return command(native, prompt.replace(/!\{([^{}`\n]+)\}/g, '!`$1`').replace(/@\{([^{}\s]+)\}/g, '@$1'));
-    },
-  },
+  gemini: braced('prompt'),
+  qwen: braced(BODY),
   copilot: {
     write(common, writing) {
-      const body = bodyOf(common);
-      dropOtherKeys(common, ['description', 'argument-hint'], writing);
-      loseNumberedArguments(body, writing);
-      loseShellOutput(body, writing);
-      return {
-        ...command(
-          common,
-          body.replace(ARGUMENTS, () => '${input:arguments}'),
-        ),
-        'argument-hint': hintOf(common),
-      };
+      const body = bodyOf(common).replace(ARGUMENTS, COPILOT_ARGUMENTS);
+      return withHint(common, plainText({ ...common, [BODY]: body }, HINTED_KEYS, writing));
     },
-    read: (native) =>
-      compact({
-        ...command(
-          native,
-          bodyOf(native).replaceAll('${input:arguments}', () => '$ARGUMENTS'),
-        ),
-        'argument-hint': hintOf(native),
-      }),
+    read: (native) => withHint(native, bodyOf(native).replaceAll(COPILOT_ARGUMENTS, '$ARGUMENTS')),
+  },
+  roo: {
+    write: (common, writing) => withHint(common, plainText(common, HINTED_KEYS, writing)),
+    read: (native) => withHint(native, bodyOf(native)),
   },
   cursor: {
-    write(common, writing) {
-      const body = bodyOf(common);
-      dropOtherKeys(common, ['description'], writing);
-      if (body.search(ARGUMENTS) >= 0)
-        writing.lose('loss-unsupported', 'sends the arguments after the text, not in place of `$ARGUMENTS`');
-      loseNumberedArguments(body, writing);
-      loseShellOutput(body, writing);
-      return { [BODY]: body };
-    },
+    write: (common, writing) => ({ [BODY]: plainText(common, ['description'], writing) }),
     read: (native) => command(native, bodyOf(native)),
     meaning: bodyOf,
   },

@@ -22,6 +22,17 @@ export const GEMINI_TOOLS: ToolNames = {
   activate_skill: ['Skill'],
 };
 
+export const QWEN_TOOLS: ToolNames = {
+  run_shell_command: ['Bash'],
+  read_file: ['Read'],
+  read_many_files: ['Read'],
+  list_directory: ['Glob'],
+  glob: ['Glob'],
+  grep_search: ['Grep'],
+  edit: ['Edit'],
+  write_file: ['Write'],
+};
+
 export const COPILOT_TOOLS: ToolNames = {
   execute: ['Bash'],
   read: ['Read'],
@@ -93,8 +104,8 @@ export function toolLimit({ tools, disallowedTools }: JsonMap): ToolLimit | unde
   const listed = toList(tools).map(currentName);
   const isOpen = tools === undefined || tools === null || listed.includes('*');
   if (isOpen && denied.length === 0) return undefined;
-  const isDenied = (tool: string): boolean =>
-    denied.some((other) => other === tool || (mcpTool(other)?.[0] ?? 0) === mcpTool(tool)?.[0]);
+  const deniedServers = denied.flatMap((tool) => mcpTool(tool)?.[0] ?? []);
+  const isDenied = (tool: string): boolean => denied.includes(tool) || deniedServers.includes(mcpTool(tool)?.[0] ?? '');
   const allowed = isOpen ? undefined : unique(listed).filter((tool) => !isDenied(tool));
   return { allowed, denied, allows: (tool) => (allowed ? allowed.includes(tool) : !isDenied(tool)) };
 }
@@ -105,7 +116,9 @@ export function grantedTools(names: ToolNames, limit: ToolLimit, { lose }: Writi
     const tools = names[name]!;
     return tools.some(limit.allows) && !tools.some((tool) => limit.denied.includes(tool));
   });
-  const extra = unique(granted.flatMap((name) => names[name]!)).filter((tool) => !limit.allows(tool));
+  // Whoever may search files can already list them.
+  const isNew = (tool: string): boolean => !limit.allows(tool) && !(tool === 'Glob' && limit.allows('Grep'));
+  const extra = unique(granted.flatMap((name) => names[name]!)).filter(isNew);
   if (extra.length > 0) lose('loss-tool-restriction', `has coarser tools, so the subagent also gets ${listOf(extra)}`);
   return granted;
 }

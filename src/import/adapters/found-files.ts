@@ -9,7 +9,7 @@ import { BODY } from '../../hosts/dialects/dialect.js';
 import type { JsonMap } from '../../standard/json.js';
 import { MARKDOWN_TO_IMPORT } from '../../standard/limits.js';
 import { findCredential } from '../../standard/secrets.js';
-import { isSkillFile, SKILL_FILE } from '../../workspace/adapter-sources.js';
+import { isFolderNote, isSkillFile, SKILL_FILE } from '../../workspace/adapter-sources.js';
 import type { FoundFile } from '../adoption.js';
 import { sight, type Sighting } from './sighting.js';
 
@@ -25,12 +25,12 @@ function nameIn({ feature, owner: { place } }: Venue, path: string): string {
   return path.slice(place.path.length + 1, -suffix.length);
 }
 
-function refuseOtherFiles({ feature }: Venue, file: string, values: JsonMap): void {
+function refuseOtherFiles(disk: Disk, { feature }: Venue, file: string, values: JsonMap): void {
   const hint = 'Nothing needs doing if it is only there for people to read.';
   const isBare = !isToml(file) && Object.keys(values).every((key) => key === BODY);
   if (feature === 'agents' && isBare)
     refuse('not-adopted', `${file} has no front matter, so it is no subagent.`, { file }, hint);
-  if (feature === 'commands' && isBare && /^readme\./i.test(baseName(file)))
+  if (feature === 'commands' && isFolderNote(disk, file))
     refuse('not-adopted', `${file} describes its folder, and is no command.`, { file }, hint);
 }
 
@@ -52,7 +52,7 @@ export function sightFile(disk: Disk, venue: Venue, found: FoundFile): Sighting 
   if (disk.type(main) === 'link' && !Object.hasOwn(found.links, disk.place(main)))
     refuse('not-adopted', `${main} is a symlink.`, { file: main });
   const values = readValues(main, decodeText(bytes, main));
-  refuseOtherFiles(venue, main, values);
+  refuseOtherFiles(disk, venue, main, values);
   refuseCredentials(main, values);
   const name = nameIn(venue, found.path);
   const companions = venue.feature === 'skills' ? readCompanions(disk, main) : [];
