@@ -19,19 +19,17 @@ export function confined(scope: Scope, path: string): string {
   return path;
 }
 
+const CREDENTIAL_FILE = /(?:^|\/)\.(?:env(?:rc|\.[^/]*)?|npmrc|netrc|pypirc)$|\.(?:pem|key|p12|tfvars)$/i;
+
 /** The same for a word that may name a file to read. A tool is no way round the Policy's rules on reading. */
 export function readable(scope: Scope, word: string): string {
   const { path, isFile } = resultOf(resolveTeamPath({ ...scope, path: word }));
   if (!isFile || isWithin(WORKSPACE, path)) return word;
+  const hint = 'Ask the user to run the command.';
+  if (CREDENTIAL_FILE.test(path)) refuse('unsafe-path', `${word} may hold credentials.`, undefined, hint);
   const { verdict } = resultOf(checkPolicy({ ...scope, read: word }));
-  if (verdict === 'deny' || verdict === 'requireApproval') {
-    refuse(
-      'unsafe-path',
-      `The Policy does not let ${word} be read unasked.`,
-      undefined,
-      'Ask the user to run the command.',
-    );
-  }
+  if (verdict === 'deny' || verdict === 'requireApproval') 
+    refuse('unsafe-path', `The Policy does not let ${word} be read unasked.`, undefined, hint);
   return word;
 }
 

@@ -74,6 +74,9 @@ function objectTools(): Tool[] {
         if (file === undefined && as === undefined) return importShared(scope);
         if (file === undefined || as === undefined)
           refuse('usage', '"file" and "as" go together.', undefined, 'Give both, or neither.');
+        // A Profile holds its file word for word, and a settings file may hold credentials.
+        if (as === 'Profile' && /\.(?:jsonc?|toml|ya?ml)$/i.test(file))
+          refuse('usage', `${file} is no prose.`, undefined, 'Give a file such as AGENTS.md.');
         return importFile({ ...scope, file: readable(scope, file), as });
       },
     }),

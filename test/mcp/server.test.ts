@@ -108,6 +108,8 @@ test('no path leads out of the project, to something personal, or round the Poli
     '.git/config': 'Hidden.\n',
     'nested/.git/HEAD': '',
     '.env': 'Hidden.\n',
+    'ledger.md': 'Hidden.\n',
+    '.mcp.json': '{"key": "Hidden"}',
     '.huoban/local/me.md': 'Hidden.\n',
   });
   app.run(['run', 'start', 'note']);
@@ -119,6 +121,7 @@ test('no path leads out of the project, to something personal, or round the Poli
     '.git/config',
     'nested',
     '.env',
+    'ledger.md',
     'mine.md',
     '.huoban/local/me.md',
     'CLAUDE.local.md',
@@ -128,6 +131,7 @@ test('no path leads out of the project, to something personal, or round the Poli
     expect([answer.isError, codesOf(answer)], JSON.stringify(input)).toEqual([true, ['unsafe-path']]);
     expect(JSON.stringify(answer)).not.toContain('Hidden');
   }
+  expect(codesOf(await call('import', { file: '.mcp.json', as: 'Profile' }))).toEqual(['usage']);
 });
 
 test('personal Profiles appear in no answer', async () => {

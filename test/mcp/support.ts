@@ -9,7 +9,7 @@ export const team = (files = {}) =>
     '.huoban/policies/safe.yaml': object('Policy', 'safe', {
       rules: [
         { effect: 'deny', when: { commands: ['git push'] }, reason: 'Open a pull request.' },
-        { effect: 'deny', when: { paths: ['.env'] } },
+        { effect: 'deny', when: { paths: ['ledger.md'] } },
       ],
     }),
     '.huoban/flows/writer.yaml': object('Skill', 'writer', {
