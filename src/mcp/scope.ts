@@ -28,7 +28,7 @@ export function readable(scope: Scope, word: string): string {
   const hint = 'Ask the user to run the command.';
   if (CREDENTIAL_FILE.test(path)) refuse('unsafe-path', `${word} may hold credentials.`, undefined, hint);
   const { verdict } = resultOf(checkPolicy({ ...scope, read: word }));
-  if (verdict === 'deny' || verdict === 'requireApproval') 
+  if (verdict === 'deny' || verdict === 'requireApproval')
     refuse('unsafe-path', `The Policy does not let ${word} be read unasked.`, undefined, hint);
   return word;
 }

@@ -1,4 +1,4 @@
-import type { ValuePath } from './json.js';
+import type { JsonMap, ValuePath } from './json.js';
 
 /** Set to `"true"` on an Adapter, it vouches that what looks like a credential is none. */
 export const NOT_A_CREDENTIAL = 'huoban.dev/not-a-credential';
@@ -109,3 +109,7 @@ export function findCredential(value: unknown, name = ''): ValuePath | undefined
   }
   return undefined;
 }
+
+/** The same for a subagent, skill or command, whose front matter may bring its own servers and hooks. */
+export const findEmbeddedCredential = (values: JsonMap): ValuePath | undefined =>
+  findCredential(Object.fromEntries(Object.entries(values).filter(([key]) => /^(?:mcp|hooks$)/i.test(key))));

@@ -85,7 +85,10 @@ describe('subagents', () => {
     });
     succeeds(share(repository));
     expect(lossesOf(succeeds(compile(repository)))).toContain('claude loss-tool-restriction');
-    expect(valuesIn(repository, '.claude/agents/a.md')).toMatchObject({ name: 'a', disallowedTools: 'Edit, Write' });
+    expect(valuesIn(repository, '.claude/agents/a.md')).toMatchObject({
+      name: 'a',
+      disallowedTools: 'Bash, Edit, Write',
+    });
   });
 
   test('a README is named and left alone', () => {
@@ -226,4 +229,22 @@ test('a README is no subagent or command, and only init mentions it', () => {
   expect(codesOf(repository.outcome)).toEqual(['not-adopted', 'not-adopted']);
   expect(compile(repository).diagnostics).toEqual([]);
   expect(compiled(SIX, { '.huoban/agents/README.md': '# Agents\n' }).hostFiles()).toEqual({});
+});
+
+test('a tool that OpenCode denies for some arguments is denied to the hosts that it is shared with', () => {
+  const repository = adopted({
+    '.opencode/agents/a.md': '---\ndescription: A\npermission:\n  bash: {"*": deny, git diff: allow}\n---\nReview.\n',
+    'CLAUDE.md': 'Be brief.\n',
+  });
+  expectRestored(repository);
+  succeeds(share(repository));
+  succeeds(compile(repository));
+  expect(valuesIn(repository, '.claude/agents/a.md').disallowedTools).toBe('Bash');
+});
+
+test("a credential in a subagent's own server is an error that is not printed", () => {
+  const source = agent('mcpServers: {db: {command: serve, env: {DB_PASSWORD: hunter22}}}');
+  const outcome = compile(workspace(['claude'], source));
+  expect(outcome.diagnostics).toMatchObject([{ code: 'literal-credential', file: AGENT, line: 4 }]);
+  expect(JSON.stringify(outcome)).not.toContain('hunter22');
 });

@@ -296,3 +296,19 @@ describe('import', () => {
     });
   });
 });
+
+test('a companion that git ignores is copied only where git ignores it too', () => {
+  const repository = adopted({
+    '.gitignore': '.claude/skills/s/*.json\n*.log\n',
+    '.claude/skills/s/SKILL.md': skill('s'),
+    '.claude/skills/s/.gitignore': 'cache/\n',
+    '.claude/skills/s/cache/a.txt': 'a',
+    '.claude/skills/s/run.log': 'b',
+    '.claude/skills/s/token.json': 'c',
+  });
+  expect(repository.outcome.diagnostics).toMatchObject([{ code: 'not-adopted', file: '.claude/skills/s/token.json' }]);
+  succeeds(importEdits(repository));
+  expect(sourcesIn(repository)).toEqual(
+    ['.gitignore', 'SKILL.md', 'cache/a.txt', 'run.log'].map((file) => `skills/s/${file}`),
+  );
+});

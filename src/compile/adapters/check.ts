@@ -1,4 +1,4 @@
-import { collecting, finding, type Diagnostic } from '../../diagnostics/diagnostic.js';
+import { collecting, finding, type Diagnostic, type Location } from '../../diagnostics/diagnostic.js';
 import { didYouMean } from '../../diagnostics/wording.js';
 import { baseName, normalizePath, pathProblem } from '../../files/paths.js';
 import { headerFields } from '../../formats/front-matter.js';
@@ -7,9 +7,9 @@ import { HOOK_FIELDS, hookEvents } from '../../hosts/dialects/hooks.js';
 import { LONGEST_DESCRIPTION } from '../../hosts/dialects/skills.js';
 import { HOST_IDS } from '../../standard/envelope.js';
 import { spelledHostFile } from '../../standard/host-file.js';
-import { formatPath } from '../../standard/json.js';
+import { formatPath, type ValuePath } from '../../standard/json.js';
 import type { AdapterSource } from '../../standard/kinds/adapter.js';
-import { findCredential, NOT_A_CREDENTIAL } from '../../standard/secrets.js';
+import { findCredential, findEmbeddedCredential, NOT_A_CREDENTIAL } from '../../standard/secrets.js';
 import { adapterFile, hostFacingName } from '../../workspace/adapter-sources.js';
 import { idOf, locate, type Entry, type Workspace } from '../../workspace/workspace.js';
 import { sourceDocument, type ItemDocument } from './documents.js';
@@ -47,7 +47,7 @@ function checkFields(entry: AdapterEntry): Diagnostic[] {
       ),
     ),
   ];
-  const { name, type, event } = source;
+  const { name, type } = source;
   if (
     name !== undefined &&
     type !== 'mcp' &&
@@ -57,31 +57,25 @@ function checkFields(entry: AdapterEntry): Diagnostic[] {
       finding('unsafe-path', `"${name}" cannot be the name of a file or folder.`, locate(entry, [...SOURCE, 'name'])),
     );
   }
-  // Claude Code keeps adding events, so only a near miss is reported.
-  const hint =
-    event && !entry.object.spec.files && !hookEvents().includes(event)
-      ? didYouMean(
-          event,
-          hookEvents().filter((known) => Math.abs(known.length - event.length) < 3),
-        )
-      : undefined;
-  if (hint)
-    found.push(
-      finding(
-        'unknown-hook-event',
-        `No host is known to have the event "${event}".`,
-        locate(entry, [...SOURCE, 'event']),
-        hint,
-      ),
-    );
   return found;
+}
+
+/** Claude Code keeps adding events, so only a near miss is reported. */
+function checkEvent(entry: AdapterEntry): Diagnostic[] {
+  const { source, files } = entry.object.spec;
+  const { event } = source;
+  if (!event || files || hookEvents().includes(event)) return [];
+  const similar = hookEvents().filter((known) => Math.abs(known.length - event.length) < 3);
+  const hint = didYouMean(event, similar);
+  const message = `No host is known to have the event "${event}".`;
+  return hint ? [finding('unknown-hook-event', message, locate(entry, [...SOURCE, 'event']), hint)] : [];
 }
 
 function checkHostKeys(entry: AdapterEntry): Diagnostic[] {
   const { source, files = [], extensions = {} } = entry.object.spec;
   const feature = featureOf(source);
   const pins = files.map(spelledHostFile).flatMap(({ path }, index) => {
-    const at = (): ReturnType<typeof locate> => locate(entry, ['spec', 'files', index]);
+    const at = (): Location => locate(entry, ['spec', 'files', index]);
     const problem = pathProblem(path);
     if (problem) return finding('unsafe-path', `${path} ${problem}.`, at());
     if (normalizePath(path) === path && isAdapterPath(feature, path)) return [];
@@ -106,26 +100,29 @@ function checkHostKeys(entry: AdapterEntry): Diagnostic[] {
   return [...pins, ...unknown];
 }
 
+const credentialFinding = (entry: AdapterEntry, path: ValuePath, at: Location): Diagnostic[] =>
+  entry.object.metadata.annotations?.[NOT_A_CREDENTIAL] === 'true'
+    ? []
+    : [finding('literal-credential', `${formatPath(path)} of ${idOf(entry)} looks like a credential.`, at)];
+
 function checkCredentials(entry: AdapterEntry): Diagnostic[] {
-  const { metadata, spec, extensions } = entry.object;
-  if (metadata.annotations?.[NOT_A_CREDENTIAL] === 'true' || !isEntryFeature(featureOf(spec.source))) return [];
+  const { spec, extensions } = entry.object;
+  if (!isEntryFeature(featureOf(spec.source))) return [];
   const path = findCredential({ spec: { source: spec.source, extensions: spec.extensions }, extensions });
-  return path
-    ? [
-        finding(
-          'literal-credential',
-          `${formatPath(path)} of ${idOf(entry)} looks like a credential.`,
-          locate(entry, path),
-        ),
-      ]
-    : [];
+  return path ? credentialFinding(entry, path, locate(entry, path)) : [];
 }
 
-function checkSkill(entry: AdapterEntry, file: string, { fields, header }: ItemDocument): Diagnostic[] {
-  const warn = (key: string, problem: string): Diagnostic[] => {
-    const line = headerFields(header ?? '').find((field) => field.key === key)?.line ?? 1;
-    return [finding('skill-format', `The skill ${hostFacingName(entry)} ${problem}.`, { file, line, column: 1 })];
-  };
+const locateKey = (file: string, { header = '' }: ItemDocument, key: unknown): Location => ({
+  file,
+  line: headerFields(header).find((field) => field.key === key)?.line ?? 1,
+  column: 1,
+});
+
+function checkSkill(entry: AdapterEntry, file: string, document: ItemDocument): Diagnostic[] {
+  const { fields, header } = document;
+  const warn = (key: string, problem: string): Diagnostic[] => [
+    finding('skill-format', `The skill ${hostFacingName(entry)} ${problem}.`, locateKey(file, document, key)),
+  ];
   const { name, description } = fields;
   if (header === undefined) return warn('', 'has no front matter on its first line');
   if (typeof description !== 'string' || !description.trim()) return warn('description', 'has no description');
@@ -146,6 +143,8 @@ function checkFile({ disk, loose }: Workspace, entry: AdapterEntry): Diagnostic[
   const file = adapterFile(disk, entry);
   if (file) {
     const document = sourceDocument(disk, entry, file);
+    const secret = findEmbeddedCredential(document.fields);
+    if (secret) return credentialFinding(entry, secret, locateKey(file, document, secret[0]));
     return type === 'skillMd' && entry.origin !== 'vendor' ? checkSkill(entry, file, document) : [];
   }
   const at = locate(entry, [...SOURCE, 'path']);
@@ -161,8 +160,7 @@ export function checkAdapters(workspace: Workspace): Diagnostic[] {
   return workspace.all('Adapter').flatMap((entry) => {
     const stopped: Diagnostic[] = [];
     const inFile = collecting(stopped, () => checkFile(workspace, entry)) ?? [];
-    return entry.implied
-      ? [...inFile, ...stopped]
-      : [...checkFields(entry), ...checkHostKeys(entry), ...checkCredentials(entry), ...inFile, ...stopped];
+    const checks = entry.implied ? [] : [checkFields, checkEvent, checkHostKeys, checkCredentials];
+    return [...checks.flatMap((check) => check(entry)), ...inFile, ...stopped];
   });
 }

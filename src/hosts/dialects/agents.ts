@@ -82,6 +82,10 @@ const claude: Dialect = {
   meaning: (native, name) => ({ ...native, ...basics(native, name) }),
 };
 
+/** As in the common form, a tool that is denied for some arguments counts as denied. */
+const isDenial = (rule: unknown): boolean =>
+  rule === false || rule === 'deny' || (isMap(rule) && Object.values(rule).includes('deny'));
+
 const opencode: Dialect = {
   write(common, writing) {
     const { name: _fromFile, ...agent } = carried(common, writing);
@@ -99,10 +103,9 @@ const opencode: Dialect = {
   },
   read(native, name) {
     const rules = [native.tools, native.permission].filter(isMap).flatMap((map) => Object.entries(map));
-    const off = rules.flatMap(([tool, rule]) => (rule === false || rule === 'deny' ? tool : []));
-    const denied = (
-      off.includes('*') ? Object.keys(OPENCODE_TOOLS).filter((tool) => !rules.some(([named]) => named === tool)) : []
-    ).concat(off);
+    const off = rules.flatMap(([tool, rule]) => (isDenial(rule) ? tool : []));
+    const unnamed = Object.keys(OPENCODE_TOOLS).filter((tool) => !rules.some(([named]) => named === tool));
+    const denied = off.includes('*') || native.permission === 'deny' ? [...unnamed, ...off] : off;
     const tools = denied.flatMap((tool) => (tool === 'write' ? 'Write' : commonNames(OPENCODE_TOOLS, tool)));
     return compact({ ...basics(native, name), disallowedTools: commaList(tools.sort()) });
   },

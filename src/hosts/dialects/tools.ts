@@ -6,13 +6,20 @@ import type { Writing } from './dialect.js';
 /** A host's tools, each with the tools of Claude Code that it stands for. Claude's names are the common form. */
 export type ToolNames = Readonly<Record<string, readonly string[]>>;
 
-export const GEMINI_TOOLS: ToolNames = {
+// Qwen Code began as a fork of Gemini CLI.
+const GEMINI_AND_QWEN_TOOLS: ToolNames = {
   run_shell_command: ['Bash'],
   read_file: ['Read'],
   read_many_files: ['Read'],
   list_directory: ['Glob'],
   glob: ['Glob'],
   grep_search: ['Grep'],
+};
+
+export const QWEN_TOOLS: ToolNames = { ...GEMINI_AND_QWEN_TOOLS, edit: ['Edit'], write_file: ['Write'] };
+
+export const GEMINI_TOOLS: ToolNames = {
+  ...GEMINI_AND_QWEN_TOOLS,
   replace: ['Edit'],
   write_file: ['Write'],
   web_fetch: ['WebFetch'],
@@ -20,17 +27,6 @@ export const GEMINI_TOOLS: ToolNames = {
   write_todos: ['TodoWrite'],
   ask_user: ['AskUserQuestion'],
   activate_skill: ['Skill'],
-};
-
-export const QWEN_TOOLS: ToolNames = {
-  run_shell_command: ['Bash'],
-  read_file: ['Read'],
-  read_many_files: ['Read'],
-  list_directory: ['Glob'],
-  glob: ['Glob'],
-  grep_search: ['Grep'],
-  edit: ['Edit'],
-  write_file: ['Write'],
 };
 
 export const COPILOT_TOOLS: ToolNames = {

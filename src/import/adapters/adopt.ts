@@ -73,7 +73,9 @@ function surveyHosts(input: ImportInput, hosts: readonly Host[], sources: Readon
       else {
         for (const found of byPlace.get(venue.path) ?? []) {
           const sighting = orLeftAlone(found.path, survey, () =>
-            sources.has(disk.resolve(mainFileOf(disk, found))) ? undefined : sightFile(disk, venue, found),
+            sources.has(disk.resolve(mainFileOf(disk, found)))
+              ? undefined
+              : sightFile(disk, venue, found, survey.diagnostics),
           );
           if (sighting) survey.sightings.push(sighting);
         }

@@ -1,10 +1,11 @@
-import { readCompanions, type Companion } from '../../compile/adapters/companions.js';
+import { readCompanions } from '../../compile/adapters/companions.js';
 import type { Delivery, Route } from '../../compile/adapters/deliveries.js';
 import { rivalKey, type Item } from '../../compile/adapters/items.js';
 import type { Disk } from '../../files/disk.js';
 import { spellingOf, type Spelling } from '../../hosts/dialects/dialect.js';
 import { sameValue } from '../../standard/hash.js';
 import { groupBy, withoutKeys } from '../../standard/json.js';
+import { sameCompanion } from './companions.js';
 import type { Sighting } from './sighting.js';
 
 /** An Adapter as it will be after the import. */
@@ -41,12 +42,6 @@ export function setSpelling(
     draft.pins = draft.pins.map((other) => (other.path === path ? pin : other));
   else if (pins || omit.length > 0) draft.pins = [...draft.pins, pin];
 }
-
-export const sameCompanion = (a: Companion, b: Companion): boolean =>
-  a.path === b.path &&
-  ('target' in a
-    ? 'target' in b && a.target === b.target
-    : 'content' in b && a.executable === b.executable && a.content.equals(b.content));
 
 function hasSameFiles(disk: Disk, draft: Draft, { files }: Sighting): boolean {
   if (!files) return true;

@@ -4,7 +4,6 @@ import { isToml, readValues } from '../../compile/adapters/documents.js';
 import { mainPath } from '../../compile/adapters/files.js';
 import { followLayout } from '../../compile/layout.js';
 import { collecting, type Diagnostic } from '../../diagnostics/diagnostic.js';
-import type { Change } from '../../files/change.js';
 import { isWithin, parentOf } from '../../files/paths.js';
 import { decodeText } from '../../files/text.js';
 import { isEntryFeature } from '../../hosts/adapter-places.js';
@@ -13,43 +12,35 @@ import { idOf } from '../../workspace/workspace.js';
 import type { Adoption, EditedFile, ImportInput } from '../adoption.js';
 import { notAdopted } from '../discover.js';
 import { carryBack, refuseEdit, refuseUnlessEditable } from './carry-back.js';
-import { sameCompanion, type Draft } from './drafts.js';
+import { copyableCompanions, sameCompanion, writingCompanion } from './companions.js';
+import type { Draft } from './drafts.js';
 import { refuseCredentials } from './found-files.js';
 
-export function writingCompanion(folder: string, companion: Companion): Change {
-  const path = `${folder}/${companion.path}`;
-  return 'target' in companion
-    ? { type: 'link', path, target: companion.target }
-    : { type: 'write', ...companion, path };
-}
-
-/** The companions of one copy of a skill that were edited or are new. */
-function changedCompanions(
+/** The files that were added to one copy of a skill. A vendored or generated skill has nowhere to keep them. */
+function addedCompanions(
   input: ImportInput,
   delivery: Delivery,
-  edits: readonly EditedFile[],
-  isKnown: (path: string) => boolean,
+  planned: ReadonlySet<string>,
   diagnostics: Diagnostic[],
 ): Companion[] {
   const { disk } = input.workspace;
-  const folder = disk.resolve(delivery.path);
-  const edited = edits.map(({ planned: { path, executable = false }, content }) => ({
-    path: path.slice(folder.length + 1),
-    content: Buffer.from(content),
-    executable,
-  }));
+  const { feature, file, entry } = delivery.item;
   const main = mainPath(delivery);
+  if (feature !== 'skills' || !file || entry.origin !== 'project' || !isWithin(entry.base, file)) return [];
+  if (!disk.isFile(main) || !input.ownsFile(disk.resolve(main))) return [];
   const problems: Diagnostic[] = [];
-  const isOurs = disk.isFile(main) && input.ownsFile(disk.resolve(main));
-  const added = isOurs
-    ? collecting(problems, () => companionFiles(disk, main).filter((file) => !isKnown(disk.place(file))))
-    : [];
+  const added = (collecting(problems, () => companionFiles(disk, main)) ?? [])
+    .filter((path) => !planned.has(disk.place(path)) && !input.ownsFile(disk.place(path)))
+    .map((path) => readCompanion(disk, delivery.path, path));
   diagnostics.push(...problems.map(notAdopted));
-  // A vendored skill has nowhere to keep a new file, which therefore stays the user's.
-  const { file, entry } = delivery.item;
-  const takesFiles = file !== undefined && entry.origin === 'project' && isWithin(entry.base, file);
-  return [...edited, ...(takesFiles ? (added ?? []) : []).map((path) => readCompanion(disk, delivery.path, path))];
+  return copyableCompanions(disk, main, added, parentOf(file), diagnostics);
 }
+
+const editedCompanion = (folder: string, { planned, content }: EditedFile): Companion => ({
+  path: planned.path.slice(folder.length + 1),
+  content: Buffer.from(content),
+  executable: planned.executable ?? false,
+});
 
 function carryMainFile(draft: Draft, delivery: Delivery, { planned: { path }, content }: EditedFile): void {
   const text = decodeText(Buffer.from(content), path);
@@ -63,7 +54,6 @@ function carryMainFile(draft: Draft, delivery: Delivery, { planned: { path }, co
 export function carryFiles(input: ImportInput, drafts: readonly Draft[], adoption: Adoption): void {
   const { workspace } = input;
   const planned = new Set(input.planned.files.map(({ path }) => path));
-  const isKnown = (path: string): boolean => planned.has(path) || input.ownsFile(path);
   const editsByObject = groupBy(input.editedFiles, (edit) => edit.planned.origin.object);
   for (const draft of drafts.filter(({ feature }) => !isEntryFeature(feature))) {
     const edits = new Set(editsByObject.get(idOf(draft.route!.item.entry)));
@@ -75,10 +65,9 @@ export function carryFiles(input: ImportInput, drafts: readonly Draft[], adoptio
       collecting(adoption.diagnostics, () => {
         const edit = own.find((candidate) => candidate.planned.path === main);
         if (edit) carryMainFile(draft, delivery, edit);
-        const others = own.filter((other) => other !== edit);
-        const changed =
-          draft.feature === 'skills' ? changedCompanions(input, delivery, others, isKnown, adoption.diagnostics) : [];
-        for (const companion of changed) {
+        const folder = workspace.disk.resolve(delivery.path);
+        const edited = own.filter((other) => other !== edit).map((other) => editedCompanion(folder, other));
+        for (const companion of [...edited, ...addedCompanions(input, delivery, planned, adoption.diagnostics)]) {
           const file = `${delivery.path}/${companion.path}`;
           refuseUnlessEditable(delivery.item, file);
           if (!sameCompanion(companions.get(companion.path) ?? companion, companion))

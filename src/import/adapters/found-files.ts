@@ -1,6 +1,6 @@
 import { readCompanions, refuseUnsafeLink } from '../../compile/adapters/companions.js';
 import { isToml, readValues } from '../../compile/adapters/documents.js';
-import { refuse } from '../../diagnostics/diagnostic.js';
+import { refuse, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { Disk } from '../../files/disk.js';
 import { baseName, WORKSPACE } from '../../files/paths.js';
 import { decodeText } from '../../files/text.js';
@@ -8,9 +8,10 @@ import type { Venue } from '../../hosts/adapter-places.js';
 import { BODY } from '../../hosts/dialects/dialect.js';
 import type { JsonMap } from '../../standard/json.js';
 import { MARKDOWN_TO_IMPORT } from '../../standard/limits.js';
-import { findCredential } from '../../standard/secrets.js';
+import { findEmbeddedCredential } from '../../standard/secrets.js';
 import { isFolderNote, isSkillFile, SKILL_FILE } from '../../workspace/adapter-sources.js';
 import type { FoundFile } from '../adoption.js';
+import { copyableCompanions } from './companions.js';
 import { sight, type Sighting } from './sighting.js';
 
 export function mainFileOf(disk: Disk, { feature, path }: FoundFile): string {
@@ -34,18 +35,17 @@ function refuseOtherFiles(disk: Disk, { feature }: Venue, file: string, values: 
     refuse('not-adopted', `${file} describes its folder, and is no command.`, { file }, hint);
 }
 
-/** A subagent may bring its own MCP servers, and their credentials must not be copied either. */
 export function refuseCredentials(file: string, values: JsonMap): void {
-  if (!findCredential(Object.entries(values).flatMap(([key, value]) => (/^mcp/i.test(key) ? [value] : [])))) return;
+  if (!findEmbeddedCredential(values)) return;
   refuse(
     'credential-not-adopted',
-    `An MCP server in ${file} holds what looks like a credential. The file was left alone.`,
+    `A server or hook in ${file} holds what looks like a credential. The file was left alone.`,
     { file },
   );
 }
 
 /** Reads one skill, subagent or command of a host. */
-export function sightFile(disk: Disk, venue: Venue, found: FoundFile): Sighting {
+export function sightFile(disk: Disk, venue: Venue, found: FoundFile, diagnostics: Diagnostic[]): Sighting {
   const main = mainFileOf(disk, found);
   const bytes =
     disk.bytes(main, MARKDOWN_TO_IMPORT) ?? refuse('not-adopted', `${main} is a symlink to nothing.`, { file: main });
@@ -55,11 +55,13 @@ export function sightFile(disk: Disk, venue: Venue, found: FoundFile): Sighting 
   refuseOtherFiles(disk, venue, main, values);
   refuseCredentials(main, values);
   const name = nameIn(venue, found.path);
-  const companions = venue.feature === 'skills' ? readCompanions(disk, main) : [];
+  const into = `${WORKSPACE}/skills/${name}`;
+  const beside = venue.feature === 'skills' ? readCompanions(disk, main) : [];
+  const companions = copyableCompanions(disk, main, beside, into, diagnostics);
   for (const companion of companions) {
     if (!('target' in companion)) continue;
     disk.resolve(`${found.path}/${companion.path}`);
-    refuseUnsafeLink(`${WORKSPACE}/skills/${name}/${companion.path}`, companion.target);
+    refuseUnsafeLink(`${into}/${companion.path}`, companion.target);
   }
   const files = { main, real: disk.resolve(main), bytes, executable: disk.stat(main).executable, companions };
   return { ...sight(venue, found.path, name, values), files };

@@ -12,8 +12,8 @@ import { SKILL_FILE } from '../../workspace/adapter-sources.js';
 import { writingObjects } from '../../workspace/authoring.js';
 import { filesBelow } from '../../workspace/discover.js';
 import { nameOf, type Workspace } from '../../workspace/workspace.js';
+import { writingCompanion } from './companions.js';
 import type { Draft } from './drafts.js';
-import { writingCompanion } from './edited-files.js';
 
 const ADAPTERS = `${WORKSPACE}/adapters`;
 
