@@ -40,7 +40,7 @@ export function artifactView(_workspace: Workspace, entry: Entry<'Artifact'>): V
 
 const STANDINGS = {
   foreign: "It does not count: only the workspace's own records do.",
-  unpinned: 'It pins no hash, so it is not a current review.',
+  unpinned: 'It pins no hash, so a change would go unseen. `preflight --live` and synced objects need one.',
   expired: 'It is void: the subject has changed.',
   current: 'It pins the subject as it is now.',
 } as const;

@@ -13,6 +13,13 @@ export function needsReview(workspace: Workspace, entry: Entry): boolean {
   return !isApproved(review) && (review.state !== 'none' || entry.origin === 'vendor' || isEntryOf(entry, 'Adapter'));
 }
 
+/** A record as the standard publishes it has no hash. For the project's own object, its named review still counts. */
+function hasUnpinnedReview(workspace: Workspace, entry: Entry): boolean {
+  const review = reviewOf(workspace, entry);
+  const isSigned = review.state === 'unpinned' && !!review.record!.object.spec.review?.reviewer;
+  return isSigned && entry.origin === 'project' && isApproved({ ...review, state: 'current' });
+}
+
 export function trustConditions(workspace: Workspace, entries: readonly Entry[]): Condition[] {
   const about = (type: string, holds: boolean, reason: string, test: (entry: Entry) => unknown): Condition[] => {
     const ids = entries.filter(test).map(idOf);
@@ -20,13 +27,12 @@ export function trustConditions(workspace: Workspace, entries: readonly Entry[])
   };
   const records = (entry: Entry): Entry<'Trust'>['object']['spec'][] =>
     recordsOf(workspace, entry).map(({ object }) => object.spec);
-  const unreviewed = about('ReviewRequired', true, 'NoCurrentReview', (entry) => needsReview(workspace, entry));
+  const isUnpinned = (entry: Entry): boolean => hasUnpinnedReview(workspace, entry);
+  const isUnreviewed = (entry: Entry): boolean => needsReview(workspace, entry) && !isUnpinned(entry);
+  const unreviewed = about('ReviewRequired', true, 'NoCurrentReview', isUnreviewed);
+  const [resolved = condition('TrustResolved', true, 'NoReviewOutstanding')] = about('TrustResolved', true, 'ReviewNotPinned', isUnpinned);
   return [
-    condition(
-      'TrustResolved',
-      unreviewed.length === 0,
-      unreviewed.length === 0 ? 'NoReviewOutstanding' : 'ReviewOutstanding',
-    ),
+    unreviewed.length > 0 ? condition('TrustResolved', false, 'ReviewOutstanding') : resolved,
     ...unreviewed,
     ...about('TrustExpired', true, 'SubjectChanged', (entry) => reviewOf(workspace, entry).state === 'expired'),
     ...about('SandboxRequired', true, 'RequiredByTrust', (entry) =>

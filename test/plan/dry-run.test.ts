@@ -218,3 +218,17 @@ describe('print', () => {
     });
   });
 });
+
+it.each([
+  [{ review: { reviewer: 'maintainer' } }, 'True'],
+  [{}, 'False'],
+])('a Trust record with no hash and %j gives TrustResolved=%s', (more, status) => {
+  const record = object('Trust', 'review', {
+    subjectRef: { kind: 'Adapter', name: 'forge' },
+    source: { type: 'local', path: 'forge' },
+    level: 'reviewed',
+    ...more,
+  });
+  const forge = server('forge', { command: 'forge' }, { capabilities: [REVIEW] });
+  expect(statusOf(plan(withObjects([flow(), forge, record])).result.status, 'TrustResolved')).toBe(status);
+});
