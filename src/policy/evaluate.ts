@@ -4,7 +4,7 @@ import { catalogued } from './catalogue.js';
 import { allOf, anyOf, coversCommand, matchCommand, matchIf, type Match } from './match-command.js';
 import { coversPath, matchDomain, matchPath } from './match-path.js';
 import { isKnown } from './shell/words.js';
-import { stepsOf, type Action, type Folders, type Step } from './steps.js';
+import { isNameless, stepsOf, type Action, type Folders, type Step } from './steps.js';
 
 export interface Setting extends Folders {
   /** Leaves out the rules that are limited to other hosts. With no host, every restriction counts. */
@@ -47,7 +47,8 @@ export const matchTool = (pattern: string, tool: string): boolean =>
 function hasSideEffect(name: string, step: Step, folders: Folders): Match {
   const { sideEffect, command, path } = step;
   if (name === sideEffect || (name === 'writeFile' && sideEffect === 'deleteFile')) return 'yes';
-  const reads = path !== undefined && sideEffect === 'readFile';
+  // Few files are in the catalogue, so to ask about each `cat "$f"` would only teach people to say yes.
+  const reads = path !== undefined && sideEffect === 'readFile' && !isNameless(path);
   const byFile = reads ? anyOf(catalogued(name, 'paths'), (glob) => matchPath(glob, path, folders, false)) : 'no';
   if (byFile === 'yes' || !command || (name === 'deleteFile' && path !== undefined)) return byFile;
   const byCommand = anyOf(catalogued(name, 'commands'), (pattern) => matchCommand(pattern, command.invocation));
@@ -93,18 +94,19 @@ function allows(when: RuleMatch, step: Step, folders: Folders): boolean {
   );
 }
 
+function hitOf<Rule extends Judged>(source: Rule, step: Step, folders: Folders): Hit<Rule> | undefined {
+  const match = restricts(source.rule.when, step, folders);
+  if (match === 'no') return undefined;
+  if (match === 'yes' && !step.isGuess) return { source, step, isUndecided: false, effect: source.rule.effect };
+  const isNamed = isKnown(step.path ?? '') && isKnown(step.command?.invocation.program ?? '');
+  return source.isOwn && !isNamed ? undefined : { source, step, isUndecided: true, effect: 'requireApproval' };
+}
+
 /** The verdict on steps: the strictest restriction that matches one, or an allow if each is allowed. */
 export function judge<Rule extends Judged>(rules: readonly Rule[], steps: Step[], setting: Setting): Verdict<Rule> {
   const inForce = rules.filter(({ rule }) => concernsCalls(rule) && appliesTo(rule, setting.host));
   const restrictions = inForce.flatMap((source) =>
-    (source.rule.effect === 'allow' ? [] : steps).flatMap((step): Hit<Rule> | [] => {
-      const match = restricts(source.rule.when, step, setting);
-      const isUndecided = match === 'maybe';
-      if (isUndecided && source.isOwn && (step.path || !isKnown(step.command?.invocation.program ?? ''))) return [];
-      return match === 'no'
-        ? []
-        : { source, step, isUndecided, effect: isUndecided ? 'requireApproval' : source.rule.effect };
-    }),
+    source.rule.effect === 'allow' ? [] : steps.flatMap((step) => hitOf(source, step, setting) ?? []),
   );
   for (const effect of ['deny', 'requireApproval'] as const) {
     const hits = restrictions.filter((hit) => hit.effect === effect);

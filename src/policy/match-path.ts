@@ -41,6 +41,14 @@ export function coversPath(pattern: string, file: string, folders: Folders): boo
   return isKnown(file) && !!relative && covers(anchor === 'anywhere' ? `**/${glob}` : glob, relative);
 }
 
+/** Whether the shell could expand a glob to a file that a pattern matches. Its `*` passes over hidden names. */
+function mayExpandTo(typed: string, glob: string): boolean {
+  const [parts, wanted] = [typed.split('/'), glob.replace(/\/\*\*$/, '').split('/')];
+  const finds = (part: string, name: string): boolean =>
+    covers(name, part) || ((part.startsWith('.') || !name.startsWith('.')) && covers(part, name.replaceAll('*', '')));
+  return parts.length >= wanted.length && wanted.every((name, at) => finds(parts[at]!, name));
+}
+
 /** Whether a restriction's pattern matches a file, in any letter case. Deleting a folder deletes what is in it. */
 export function matchPath(pattern: string, file: string, folders: Folders, isDeleted: boolean): Match {
   const { anchor, glob } = parsePathPattern(foldCase(pattern));
@@ -55,11 +63,10 @@ export function matchPath(pattern: string, file: string, folders: Folders, isDel
     if (relative !== '' && covers(glob, relative)) return 'yes';
     if (isDeleted && isWithin(relative.replace(/\/\*$/, ''), glob)) return 'yes';
   }
-  const sample = (anchor === 'anywhere' ? lastPart : glob).replaceAll('*', '');
   if (isKnown(folded)) {
-    // The shell expands `.e*`, and may find the file.
-    const typed = anchor === 'anywhere' ? name : relative;
-    return typed && GLOB.test(typed) && !name.startsWith('*') && covers(typed, sample) ? 'maybe' : 'no';
+    // Any folder may hold a `*.pem`, so `src/*` is no reason to ask.
+    const typed = anchor === 'anywhere' ? name.replace(/^\*.*/s, '') : relative;
+    return typed && GLOB.test(typed) && mayExpandTo(typed, anchor === 'anywhere' ? lastPart : glob) ? 'maybe' : 'no';
   }
   const start = folded.slice(0, folded.indexOf(UNKNOWN));
   const isElsewhere = anchor !== 'anywhere' && !foldCase(`${withSlashes(base ?? '')}/${glob}`).startsWith(start);

@@ -34,6 +34,8 @@ export interface Step {
   domain?: string;
   tool?: string;
   isRedirection?: true;
+  /** The file is only mentioned in a script that reads one by a name which is not known yet. */
+  isGuess?: true;
   allow: SimpleCommand['allow'];
 }
 
@@ -110,8 +112,20 @@ function scriptSteps(script: string | readonly string[], start: Folders): Step[]
   });
 }
 
+/** Whether nothing of a file's own name is known. */
+export const isNameless = (file: string): boolean => file.slice(file.lastIndexOf('/') + 1) === UNKNOWN;
+
+/** In `f=.env; cat "$f"`, the file that is read may be any word of the script. */
+function withMentionedFiles(steps: Step[], script: string | readonly string[], folders: Folders): Step[] {
+  const reading = steps.find((step) => step.sideEffect === 'readFile' && isNameless(step.path!));
+  if (!reading) return steps;
+  const words = new Set([script].flat().join(' ').match(/[^\s;&|=()<>'"`]+/g));
+  return [...steps, ...[...words].map((word): Step => ({ ...reading, path: absolute(word, folders), isGuess: true }))];
+}
+
 export function stepsOf(action: Action, folders: Folders): Step[] {
-  if (action.type === 'command') return scriptSteps(action.command, folders);
+  if (action.type === 'command')
+    return withMentionedFiles(scriptSteps(action.command, folders), action.command, folders);
   if (action.type === 'tool') return [{ text: action.tool, tool: action.tool, allow: 'own' }];
   if (action.type === 'fetch') {
     const domain = domainOf(action.domain);

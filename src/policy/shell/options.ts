@@ -3,37 +3,41 @@ import { programOf, UNKNOWN } from './words.js';
 interface OptionSyntax {
   /** The options that take the next word as their value. */
   valued?: string;
-  /** Groups of spellings of one option. */
+  /** Options that take no value, each with its other spellings. */
   synonyms?: string[];
   /** `-abc` is one option, not three. */
   longWithOneDash?: true;
 }
 
 const GIT_OPTIONS = '-C -c --git-dir --work-tree --namespace';
-const GREP: OptionSyntax = { valued: '-e -f -m -A -B -C -g --regexp --file --glob --exclude --exclude-dir --include' };
+const GREP_OPTIONS = '-e -f -m -A -B -C -g --regexp --file --glob --exclude --exclude-dir --include';
 const PACKAGE_MANAGER: OptionSyntax = { valued: '-C --prefix --dir --cwd --filter --workspace --registry --tag' };
 
 /** How well-known programs, and some of their subcommands, spell their options. */
 const SYNTAX: Readonly<Record<string, OptionSyntax>> = {
-  git: { valued: GIT_OPTIONS },
+  git: { valued: GIT_OPTIONS, synonyms: ['--no-pager -P'] },
   'git branch': { valued: GIT_OPTIONS, synonyms: ['--force -f', '--delete -d'] },
   'git clean': { valued: `${GIT_OPTIONS} -e`, synonyms: ['--force -f'] },
   'git commit': { valued: `${GIT_OPTIONS} -m -F --message --file --author --date`, synonyms: ['--no-verify -n'] },
+  'git grep': { valued: `${GIT_OPTIONS} -e -A -B` },
+  'git log': { valued: `${GIT_OPTIONS} -S -G -n --grep --author`, synonyms: ['--no-pager -P'] },
   'git push': { valued: `${GIT_OPTIONS} -o --repo`, synonyms: ['--force -f', '--delete -d'] },
   'git pull': { valued: GIT_OPTIONS, synonyms: ['--rebase -r'] },
   rm: { synonyms: ['--recursive -r -R', '--force -f'] },
   sed: { valued: '-e -f --expression --file', synonyms: ['--in-place -i'] },
   head: { valued: '-n -c' },
   tail: { valued: '-n -c' },
-  grep: GREP,
-  rg: GREP,
+  grep: { valued: GREP_OPTIONS },
+  rg: { valued: `${GREP_OPTIONS} -t -T --type` },
+  curl: { valued: '-d -H -o -u -X -A -w --data --data-raw --data-binary --json --header --output --request' },
+  wget: { valued: '-O --output-document' },
   npm: PACKAGE_MANAGER,
   pnpm: PACKAGE_MANAGER,
   yarn: PACKAGE_MANAGER,
   gh: { valued: '-R --repo --title --body' },
   docker: { valued: '-H --host --context' },
   kubectl: { valued: '-n --namespace --context --kubeconfig' },
-  huoban: { valued: '-C --directory' },
+  huoban: { valued: '-C --directory --out' },
   find: { longWithOneDash: true },
   go: { longWithOneDash: true },
   java: { longWithOneDash: true },
@@ -86,7 +90,8 @@ function parseWith(program: string, args: readonly string[], syntax: OptionSynta
       const [spelled, attached] = optionNames(word, syntax, valued);
       const names = spelled.map((name) => synonyms.find((group) => group.includes(name))?.[0] ?? name);
       const value = attached ?? (valued.includes(spelled.at(-1)!) ? args[++at] : undefined);
-      for (const name of names) parsed.options.add(name);
+      // `--rebase=false` switches the option off.
+      for (const name of value === 'false' ? names.slice(0, -1) : names) parsed.options.add(name);
       if (value !== undefined) parsed.options.add(`${names.at(-1)}=${value}`);
       parsed.hasUnknownOptions ||= names.some((name) => name.includes(UNKNOWN));
       mayBeValue = value === undefined && !synonyms.some(([name]) => name === names.at(-1));
@@ -100,11 +105,14 @@ const syntaxOf = (name: string): OptionSyntax | undefined => (Object.hasOwn(SYNT
 /** Sorts a command's words into options and operands, so that their order no longer matters. */
 export function parseInvocation([name, ...args]: readonly string[]): Invocation {
   const program = programOf(name);
+  if (/^git-./.test(program)) return parseInvocation(['git', program.slice('git-'.length), ...args]);
   const parsed = parseWith(program, args, syntaxOf(program) ?? {});
   const finer = syntaxOf(`${program} ${parsed.operands[0]?.text}`);
   const invocation = finer ? parseWith(program, args, finer) : parsed;
-  // A refspec with a plus is git's other spelling of a forced push.
-  if (finer === SYNTAX['git push'] && invocation.operands.some(({ text }) => text.startsWith('+')))
-    invocation.options.add('--force');
+  // A refspec can also spell a forced push, as `+main`, or a deletion, as `:main`.
+  for (const { text } of finer === SYNTAX['git push'] ? invocation.operands : []) {
+    if (text.startsWith('+')) invocation.options.add('--force');
+    if (/^:./.test(text)) invocation.options.add('--delete');
+  }
   return invocation;
 }

@@ -1,5 +1,6 @@
 import type { Command, Redirection, SyntaxNode } from 'unbash';
 import { library } from '../../libraries/library.js';
+import { patchedFiles } from './patch.js';
 import { isKnown, expandWord, programOf, textOfParts, UNKNOWN } from './words.js';
 import { unwrap } from './wrappers.js';
 
@@ -57,6 +58,8 @@ function addCommand(words: string[], setting: Setting, plainText?: string, input
     isWrapped: wrappers > 0,
     wraps: wrapped !== undefined && wrapped.inner.length > 0,
   });
+  if (programOf(words[0]) === 'apply_patch')
+    for (const { path } of patchedFiles(words[1] ?? input ?? '')) parts.push({ path, writes: true });
   const inside: Setting = { parts, wrappers: wrappers + 1, allow: isTransparent ? allow : 'covered' };
   for (const inner of wrapped?.inner ?? []) {
     if (typeof inner === 'string') addScript(inner, inside);

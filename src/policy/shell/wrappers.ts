@@ -16,6 +16,7 @@ interface Wrapper {
 }
 
 const PACKAGE_RUNNER: Wrapper = { valued: '-p --package', scripts: '-c --call' };
+const POWERSHELL: Wrapper = { scripts: '-c -Command -command', skips: Infinity };
 const PROJECT_RUNNER: Wrapper = { valued: '-C --dir --cwd --prefix --filter -F --workspace' };
 
 /** Programs, and subcommands, that run the command which follows their options. */
@@ -33,6 +34,18 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   sudo: { valued: '-u -g -h -p -C -D -R -T -U --user --group --chdir' },
   doas: { valued: '-u -C' },
   su: { skips: 1, scripts: '-c --command' },
+  script: { valued: '-t', skips: 1, scripts: '-c --command' },
+  trap: { joins: true },
+  strace: { valued: '-e -o -p -s -u' },
+  parallel: { valued: '-j -n -N -a --jobs', joins: true },
+  dotenv: { valued: '-e -v' },
+  'direnv exec': { skips: 1 },
+  'git bisect run': {},
+  'git submodule foreach': { joins: true },
+  fish: { scripts: '-c --command' },
+  pwsh: POWERSHELL,
+  powershell: POWERSHELL,
+  cmd: { scripts: '/c /C /k /K //c', skips: Infinity },
   setsid: {},
   ionice: { valued: '-c -n' },
   caffeinate: { valued: '-t -w' },
@@ -60,6 +73,15 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   python3: { valued: '-W -X', inert: '-c' },
   node: { valued: '-r --require --import', inert: '-e -p --eval --print' },
 };
+
+/** Subcommands that run what follows `--`. */
+const RUNS_REST: ReadonlyMap<string, readonly string[]> = new Map([
+  ['huoban', ['exec']],
+  ['mise', ['exec', 'x']],
+  ['op', ['run']],
+  ['doppler', ['run']],
+  ['aws-vault', ['exec']],
+]);
 
 /** Subcommands of pnpm and yarn that share a program's name. */
 const OWN_SUBCOMMANDS = /^(?:env|install|ln|ls|patch|rm|test|unlink)$/;
@@ -101,13 +123,20 @@ function unwrapFind(args: readonly string[]): Wrapped {
 function unwrapWith(wrapper: Wrapper, args: readonly string[]): Wrapped | undefined {
   const { transparent } = wrapper;
   const has = (options: string | undefined, word: string): boolean => options?.split(' ').includes(word) ?? false;
+  // In `-Eu me` the last letter takes the next word. In `-ume` the first takes the rest.
+  const takesNext = (word: string): boolean =>
+    /^-[a-z]+$/i.test(word)
+      ? word.slice(1).split('').findIndex((letter) => has(wrapper.valued, `-${letter}`)) === word.length - 2
+      : has(wrapper.valued, word);
   const assignments: string[] = [];
   let [at, skips] = [0, wrapper.skips ?? 0];
   for (; at < args.length; at++) {
     const word = args[at]!;
+    const [option = '', attached] = word.split(/=(.*)/s);
     if (has(wrapper.inert, word)) return undefined;
-    if (has(wrapper.scripts, word)) return { inner: [args.slice(at + 1).join(' ')], transparent };
-    if (has(wrapper.valued, word)) at++;
+    if (has(wrapper.scripts, option))
+      return { inner: [[attached ?? [], args.slice(at + 1)].flat().join(' ')], transparent };
+    if (takesNext(word)) at++;
     else if (isAssignment(word)) assignments.push(word);
     else if (!word.startsWith('-') && skips-- <= 0) break;
   }
@@ -122,19 +151,24 @@ export function unwrap([name, ...args]: readonly string[], input?: string): Wrap
   if (SHELL.test(program)) return unwrapShell(args, input);
   if (program === 'find') return unwrapFind(args);
   if (program === 'source' || program === '.') return args[0] === UNKNOWN ? { inner: [UNKNOWN] } : undefined;
-  if (program === 'huoban') {
-    const end = args.indexOf('--');
-    return args.slice(0, Math.max(0, end)).includes('exec') ? { inner: [args.slice(end + 1)] } : undefined;
-  }
-  const key = [`${program} ${args[0]}`, program].find((candidate) => Object.hasOwn(WRAPPERS, candidate));
-  const wrapped = key === undefined ? undefined : unwrapWith(WRAPPERS[key]!, key === program ? args : args.slice(1));
+  const end = args.indexOf('--');
+  if (end > 0 && RUNS_REST.get(program)?.some((verb) => args.slice(0, end).includes(verb)))
+    return { inner: [args.slice(end + 1)] };
+  // An alias that is defined on the spot can be any command.
+  if (program === 'git' && args.some((word, at) => args[at - 1] === '-c' && /^alias\./i.test(word)))
+    return { inner: [UNKNOWN] };
+  const key = [2, 1, 0]
+    .map((count) => [program, ...args.slice(0, count)].join(' '))
+    .find((candidate) => Object.hasOwn(WRAPPERS, candidate));
+  if (key === undefined) return undefined;
+  const wrapped = unwrapWith(WRAPPERS[key]!, args.slice(key.split(' ').length - 1));
   const words = wrapped?.inner[0];
   if (!Array.isArray(words)) return wrapped;
   if (program === 'xargs') words.push(UNKNOWN);
   // What an interpreter is given is a file of its own language, and an unknown one is no unknown command.
   if (/^(?:node|python3?)$/.test(program) && !isKnown(programOf(words[0]))) return undefined;
-  if (WRAPPERS[key!] === PROJECT_RUNNER && OWN_SUBCOMMANDS.test(words[0]!)) return undefined;
-  if (WRAPPERS[key!] === PROJECT_RUNNER && /^(?:exec|dlx|run)$/.test(words[0]!))
+  if (WRAPPERS[key] === PROJECT_RUNNER && OWN_SUBCOMMANDS.test(words[0]!)) return undefined;
+  if (WRAPPERS[key] === PROJECT_RUNNER && /^(?:exec|dlx|run)$/.test(words[0]!))
     return unwrapWith(PACKAGE_RUNNER, words.slice(1));
   words[0] = words[0]!.replace(/(?<=.)@[\w.^~-]+$/, '');
   return wrapped;
