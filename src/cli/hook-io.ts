@@ -23,11 +23,10 @@ export function readInput(): string {
   return Buffer.concat(chunks).toString();
 }
 
-/** Prints an answer, if there is one. Hosts run the call after any exit but 2, so a failure of huoban's own must block. */
-export function speak(answer: () => HookAnswer | undefined): void {
+/** Prints an answer. Hosts run the call after any exit but 2, so a failure of huoban's own must block. */
+export function speak(answer: () => HookAnswer): void {
   try {
     const given = answer();
-    if (!given) return;
     write(STDOUT, given.stdout);
     write(STDERR, given.stderr);
     process.exitCode = given.exitCode;

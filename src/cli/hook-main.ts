@@ -6,8 +6,6 @@ import { hookedHost } from '../hosts/permissions/launchers.js';
 import { loadBundle } from '../libraries/bundles.js';
 import { readInput, speak } from './hook-io.js';
 
-const runWholeProgram = (argv: string[]): void => (loadBundle('cli') as { main(argv: string[]): void }).main(argv);
-
 /**
  * The entry of `huoban hook HOST`. It has a bundle of its own, since hosts run it before every tool call.
  * It answers from the cache; without a fresh one, the whole program reads the workspace and makes it.
@@ -16,16 +14,6 @@ export function main(argv: string[]): void {
   const host = hookedHost(argv[1]!);
   const root = findRoot(realPath('.'));
   const state = host && root && cachedState(root);
-  if (!state) return runWholeProgram(argv);
-  speak(() => {
-    const input = readInput();
-    const call = parseCall(input);
-    const { dormant = [] } = state;
-    const isSettled =
-      dormant.length === 0 || guardCall({ ...state, rules: dormant }, host, call, root).decision === 'none';
-    if (isSettled) return guardCall(state, host, call, root);
-    // Only the Profiles can say whether that rule has come into force.
-    runWholeProgram([...argv, `--call=${input}`]);
-    return undefined;
-  });
+  if (state) speak(() => guardCall(state, host, parseCall(readInput()), root));
+  else (loadBundle('cli') as { main(argv: string[]): void }).main(argv);
 }

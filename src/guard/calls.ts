@@ -1,3 +1,5 @@
+import { patchedFiles } from '../policy/shell/patch.js';
+import { UNKNOWN } from '../policy/shell/words.js';
 import type { Action } from '../policy/steps.js';
 import { isMap, type JsonMap } from '../standard/json.js';
 
@@ -14,8 +16,11 @@ const namesOf = (names: string): Set<string> => new Set(names.split(' '));
 /** The hosts' own tools, in lower case. */
 const SHELL_TOOLS = namesOf('bash shell powershell monitor exec_command run_shell_command run_in_terminal');
 const FETCH_TOOLS = namesOf('webfetch web_fetch fetch_webpage');
+const TALKING_TOOLS = namesOf(
+  'askuserquestion ask_user question request_user_input report_intent todowrite update_plan write_todos',
+);
 const FILE_TOOLS = {
-  read: namesOf('read view view_image read_file read_many_files notebookread grep grep_search'),
+  read: namesOf('read view view_image read_file read_many_files notebookread grep grep_search search_file_content rg'),
   write: namesOf(
     'write edit multiedit notebookedit create replace write_file create_file str_replace_editor replace_string_in_file insert_edit_into_file',
   ),
@@ -48,12 +53,8 @@ export function parseCall(text: string): ToolCall {
   return { name, input: isMap(input) ? input : { command: input }, payload };
 }
 
-function patchActions(patch: string): Action[] {
-  return [...patch.matchAll(/^\s*\*\*\* (Add File|Update File|Delete File|Move to): (.+)/gm)].map(([, verb, path]) => ({
-    type: verb === 'Delete File' ? 'delete' : 'write',
-    path: path!.trim(),
-  }));
-}
+/** Whether a call only speaks to the person, or keeps the agent's own notes. */
+export const isTalk = ({ name }: ToolCall): boolean => TALKING_TOOLS.has(name.toLowerCase());
 
 const flatten = (name: string): string => name.replace(/[^a-z\d]+/gi, '_').toLowerCase();
 
@@ -78,10 +79,10 @@ function toolActions({ name, payload }: ToolCall, patterns: readonly string[]): 
 /** What a call would do. `tools` are the MCP tools that the rules name. */
 export function actionsOf(call: ToolCall, tools: readonly string[]): Action[] {
   const { input } = call;
-  const name = call.name.toLowerCase();
-  if (name === 'apply_patch' || name === 'patch') return textsOf(Object.values(input)).flatMap(patchActions);
+  const name = input.command === 'view' && call.name === 'str_replace_editor' ? 'view' : call.name.toLowerCase();
+  if (name === 'apply_patch' || name === 'patch') return textsOf(Object.values(input)).flatMap(patchedFiles);
   if (SHELL_TOOLS.has(name)) {
-    const command = input.command ?? input.cmd;
+    const command = input.command ?? input.cmd ?? UNKNOWN;
     return [{ type: 'command', command: typeof command === 'string' ? command : textsOf(command) }];
   }
   if (FETCH_TOOLS.has(name)) {

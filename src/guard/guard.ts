@@ -7,7 +7,7 @@ import { isKnown } from '../policy/shell/words.js';
 import { stepsOf, withSlashes, type Step } from '../policy/steps.js';
 import type { HostId } from '../standard/envelope.js';
 import { answerFor, type HookAnswer } from './answers.js';
-import { actionsOf, textsOf, type ToolCall } from './calls.js';
+import { actionsOf, isTalk, textsOf, type ToolCall } from './calls.js';
 import { matchesNatively } from './native-match.js';
 import { isRepair } from './repair.js';
 import type { GuardRule, GuardState } from './state.js';
@@ -83,7 +83,7 @@ export function guardCall(state: GuardState, hookedHost: HostId, call: ToolCall,
   const steps = actionsOf(call, tools).flatMap((action) => stepsOf(action, setting));
   if (state.broken) {
     const { problem, files } = state.broken;
-    if (isRepair(steps, root, files)) return answerFor(host, 'none');
+    if (isTalk(call) || isRepair(steps, root, files)) return answerFor(host, 'none');
     const advice = 'Until it is mended, only that file may be edited. `huoban validate` shows every fault.';
     return answerFor(host, 'deny', `huoban blocks this call because it cannot read the Policy: ${problem} ${advice}`);
   }

@@ -2,7 +2,8 @@ import { isWithin, relativePath, WORKSPACE } from '../files/paths.js';
 import type { Step } from '../policy/steps.js';
 
 const EDITING = /^(?:cat|head|tail|nl|grep|rg|sed|tee|cp|mv|rm|cd|echo|printf|apply_patch)$/;
-const CHECKING = /^(?:(?:npx |pnpm )?huoban (?:validate|explain)|git (?:status|diff|checkout --|restore))(?: |$)/;
+const CHECKING =
+  /^(?:(?:npx |pnpm )?huoban (?:validate|explain)|git (?:status|diff|checkout --|restore)|ls (?:-\w+ )*\S*\.huoban\S*)(?: |$)/;
 
 function isHarmless({ command, path, sideEffect, text }: Step, root: string, files: readonly string[]): boolean {
   const isChecking = !!command && CHECKING.test(text);

@@ -12,8 +12,6 @@ export interface GuardRule extends Judged, Location {
 export interface GuardState {
   /** The restrictions in force. */
   rules: GuardRule[];
-  /** The restrictions that an edit to a Profile could bring into force, where there are too many Profiles to watch. */
-  dormant?: GuardRule[];
   /** For each host that has the guard, the asks that are in its own files now. */
   asks: Partial<Record<HostId, Permission[]>>;
   /** Why the Policies cannot be read, and the files in which that can be mended. */

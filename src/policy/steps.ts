@@ -119,7 +119,12 @@ export const isNameless = (file: string): boolean => file.slice(file.lastIndexOf
 function withMentionedFiles(steps: Step[], script: string | readonly string[], folders: Folders): Step[] {
   const reading = steps.find((step) => step.sideEffect === 'readFile' && isNameless(step.path!));
   if (!reading) return steps;
-  const words = new Set([script].flat().join(' ').match(/[^\s;&|=()<>'"`]+/g));
+  const words = new Set(
+    [script]
+      .flat()
+      .join(' ')
+      .match(/[^\s;&|=()<>'"`]+/g),
+  );
   return [...steps, ...[...words].map((word): Step => ({ ...reading, path: absolute(word, folders), isGuess: true }))];
 }
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { checkPolicy, compile } from '../../src/index.js';
-import { allow, ask, deny, withPolicy } from '../policy/support.js';
+import { allow, ask, deny, LOOSER_NEIGHBOURS, withPolicy } from '../policy/support.js';
 import { BIN, object } from '../support/project.js';
 import { HOSTS, occurrences, probeServer, turn } from './harness/index.js';
 
@@ -102,3 +102,14 @@ test.each(['codex', 'opencode', 'copilot'])(
     expect(occurrences(repository.read('calls'), 'call')).toBe(steps.length);
   },
 );
+
+describe.each(LOOSER_NEIGHBOURS)('%s with an allow of the user in %s', (host, _place, files) => {
+  test.each([true, false])(
+    'overrides the native ask, so only the guard holds it; with huoban: %s',
+    async (withHuoban) => {
+      const repository = compiled([host], [ask({ commands: ['touch asked'] })], files);
+      await turn(host, repository, { steps: [{ shell: 'touch asked' }], withHuoban, trustsHooks: true });
+      expect(repository.exists('asked')).toBe(!withHuoban);
+    },
+  );
+});

@@ -163,3 +163,10 @@ test.each(Object.keys(EXACT).filter((file) => file !== '.gemini/settings.json'))
     );
   },
 );
+
+test('rules in a file that huoban does not keep rules in are named', () => {
+  const repository = project({ 'opencode.jsonc': '{ "permission": { "bash": { "rm *": "deny" } } }' });
+  const { diagnostics } = init({ ...repository, hosts: ['opencode'] });
+  expect(diagnostics).toMatchObject([{ code: 'rule-not-adopted', file: 'opencode.jsonc' }]);
+  expect(compile({ ...repository, check: true }).ok).toBe(true);
+});

@@ -185,3 +185,16 @@ describe('policy check', () => {
     expect(verdict({ tool: 'db/query', host: 'claude' })).toBe('none');
   });
 });
+
+test('a restriction is a loss on `agents` only where there is no other host', () => {
+  const rules = [deny({ commands: ['git rebase'] }), allow({ commands: ['ls'] })];
+  expect(lossesOf(compile(withPolicy(['agents'], rules)))).toEqual(['agents loss-policy']);
+  expect(compile({ ...withPolicy(['agents', 'claude'], rules), strict: true }).ok).toBe(true);
+});
+
+test("an allow is withheld where it could override a deny in OpenCode's other file", () => {
+  const files = { 'opencode.jsonc': '{ "permission": { "bash": { "git push *": "deny" } } }' };
+  const repository = withPolicy(['opencode'], [allow({ commands: ['git', 'ls'] })], {}, files);
+  expect(lossesOf(compile(repository))).toEqual(['opencode loss-policy-allow']);
+  expect(readJson(repository, 'opencode.json').permission.bash).toEqual({ 'ls *': 'allow' });
+});

@@ -4,7 +4,18 @@ import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { compile, hook } from '../../src/index.js';
 import { BIN, object, workspace } from '../support/project.js';
-import { ALL_HOSTS, allow, ask, deny, FLOW, policy, POLICY, readJson, withPolicy } from './support.js';
+import {
+  ALL_HOSTS,
+  allow,
+  ask,
+  deny,
+  FLOW,
+  LOOSER_NEIGHBOURS,
+  policy,
+  POLICY,
+  readJson,
+  withPolicy,
+} from './support.js';
 
 const RULES = [
   allow({ commands: ['git'] }),
@@ -49,6 +60,8 @@ test("each host's file, fetch and MCP tools are judged", () => {
     ['codex', call('mcp__my_db__drop', {})],
     ['gemini', call('web_fetch', { prompt: 'Read https://example.com.' })],
     ['gemini', call('mcp_my-db_drop', {}, { mcp_context: { server_name: 'my-db', tool_name: 'drop' } })],
+    ['codex', shell(`apply_patch <<'EOF'\n*** Update File: .env\nEOF`)],
+    ['gemini', call('search_file_content', { pattern: 'a', path: '.env' })],
     ['opencode', call('read', { filePath: '.env' })],
     ['copilot', call('my-db-drop', {})],
   ];
@@ -67,6 +80,16 @@ test.each(['codex', 'gemini', 'opencode'])(
       expect(answer(repository, host, shell(command)).stderr).toContain('Run it as one plain command');
   },
 );
+
+test.each(LOOSER_NEIGHBOURS)('%s is blocked where an allow in %s keeps it from asking', (host, _place, files) => {
+  const repository = compiled(withPolicy([host], [ask({ commands: ['touch a', 'npm publish'] })], {}, files));
+  expect(decision(repository, host, shell('touch a'))).toBe('deny');
+  expect(decision(repository, host, shell('npm publish'))).toBe('none');
+});
+
+test('a shell call whose command cannot be found is not waved through', () => {
+  expect(decision(compiled(), 'claude', call('Bash', { script: 'git rebase' }))).toBe('ask');
+});
 
 test("Claude's hook knows when Copilot or Cursor runs it", () => {
   const repository = compiled(
@@ -92,15 +115,19 @@ test('changing what enforces the Policy needs approval', () => {
   ];
   const changes = [
     ...files.map((file_path) => call('Edit', { file_path })),
-    ...['rm -rf .huoban', 'cd .huoban && echo > config.yaml', 'npx huoban trust Skill/a'].map((command) =>
-      shell(command),
-    ),
+    ...[
+      'rm -rf .huoban',
+      'cd .huoban && echo > config.yaml',
+      'npx huoban trust Skill/a',
+      'sed -i d .huoban/*/*.yaml',
+    ].map((command) => shell(command)),
   ];
   expect(changes.filter((input) => decision(repository, 'claude', input) !== 'ask')).toEqual([]);
   const others = [
     call('Read', { file_path: POLICY }),
     call('Edit', { file_path: '.huoban/profiles/a.md' }),
     shell('huoban compile'),
+    shell('rm -r dist/* "$tmp/a.txt"'),
   ];
   expect(others.filter((input) => decision(repository, 'claude', input) !== 'none')).toEqual([]);
 });
@@ -132,6 +159,9 @@ describe('a Policy that cannot be read', () => {
       shell(`cat ${file}`),
       shell(`git restore ${file}`),
       shell('huoban validate'),
+      shell('ls -la .huoban/policies'),
+      shell(`apply_patch <<'EOF'\n*** Update File: ${file}\nEOF`),
+      call('AskUserQuestion', {}),
     ];
     expect(repairs.filter((input) => decision(repository, 'claude', input) !== 'none')).toEqual([]);
   });
@@ -165,6 +195,11 @@ describe('the command', () => {
       'a new reference among many Profiles',
       { ...many, '.huoban/flows/more.yaml': stricter, '.huoban/profiles/main.yaml': profile({}) },
       { '.huoban/profiles/main.yaml': profile({ policyRefs: ['more'] }) },
+    ],
+    [
+      'a Policy that is pasted into the file of a Profile',
+      { ...many, '.huoban/profiles/main.yaml': profile({}) },
+      { '.huoban/profiles/main.yaml': `${profile({ policyRefs: ['more'] })}\n---\n${stricter}` },
     ],
   ])('sees %s at once', async (_name, files, change) => {
     const repository = await cached(withPolicy(['claude'], RULES, {}, files));

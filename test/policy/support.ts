@@ -23,3 +23,18 @@ export const FLOW = {
     stages: [{ id: 'look', requires: { capability: 'huoban.dev/designReview' } }],
   }),
 };
+
+/** For each host that ranks its rules, a file of the user's that allows every `touch`, beside the file that huoban writes. */
+export const LOOSER_NEIGHBOURS: [host: string, place: string, files: Record<string, string>][] = [
+  ['opencode', 'opencode.jsonc', { 'opencode.jsonc': json({ permission: { bash: { 'touch *': 'allow' } } }) }],
+  ['gemini', 'tools.allowed', { '.gemini/settings.json': json({ tools: { allowed: ['run_shell_command(touch)'] } }) }],
+  [
+    'gemini',
+    'another policy file',
+    {
+      '.gemini/settings.json': json({ policyPaths: ['.gemini/policies'] }),
+      '.gemini/policies/mine.toml':
+        '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "touch"\ndecision = "allow"\npriority = 100\n',
+    },
+  ],
+];

@@ -37,10 +37,9 @@ export const policyCommands: Command[] = [
     name: 'hook',
     arguments: 'HOST',
     summary: "Judge the tool call on standard input, as a host's pre-tool hook",
-    options: { call: { value: 'JSON', summary: 'The tool call, in place of standard input' } },
-    run({ args: [host = ''], options, cwd, json }) {
-      const outcome = (): ReturnType<typeof hook> =>
-        hook({ cwd, host, input: options.call ?? (hookedHost(host) ? readInput() : '') });
+    options: {},
+    run({ args: [host = ''], cwd, json }) {
+      const outcome = (): ReturnType<typeof hook> => hook({ cwd, host, input: hookedHost(host) ? readInput() : '' });
       if (json) return outcome();
       speak(() => {
         const { result, diagnostics } = outcome();

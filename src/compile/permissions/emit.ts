@@ -126,8 +126,18 @@ function losses(plan: HostPlan): Diagnostic[] {
   return [...placedByRule(plan)].flatMap(([{ rule, origin, written }, placed]) => {
     const { status, why, leaks } = enforcementOf(plan, placed);
     const subject = written ? `this ${EFFECT_NOUNS[rule.effect]}` : 'the ask before a decision';
-    if (leaks) return loss('loss-policy-unguarded', origin, plan.host, `${why}, so ${subject} holds only in part`);
+    if (leaks) {
+      const hint = plan.guard && 'Its hook is not told of such calls. Limit the rule with `hosts` to accept that.';
+      return loss('loss-policy-unguarded', origin, plan.host, `${why}, so ${subject} holds only in part`, hint);
+    }
     if (status !== 'lost') return [];
+    if (plan.host.id === 'agents') {
+      const hint = 'Add the programs that your team uses to `hosts` in the config.';
+      const isRestriction = written && rule.effect !== 'allow';
+      return isRestriction
+        ? loss('loss-policy', origin, plan.host, `is only a file, so nothing holds ${subject}`, hint)
+        : [];
+    }
     return rule.effect === 'allow'
       ? loss('loss-policy-allow', origin, plan.host, why)
       : loss('loss-policy', origin, plan.host, `${why}, so ${subject} does not hold there`);

@@ -7,7 +7,7 @@ import {
   type NativeRule,
   type Permission,
 } from '../../hosts/permissions/dialect.js';
-import { readRules } from '../../hosts/permissions/dialects.js';
+import { readNeighbours, readRules } from '../../hosts/permissions/dialects.js';
 import type { PolicyEntry } from '../../policy/effective.js';
 import type { HostId } from '../../standard/envelope.js';
 import { groupBy } from '../../standard/json.js';
@@ -28,13 +28,13 @@ export interface NativeRules {
   isKept(rule: NativeRule): boolean;
   /** A rule of the user's that leaves no room for this one, or that it would override. */
   obstacle(rule: NativeRule): FoundRule | undefined;
-  /** A looser rule of the user's that comes after this one in the file, and so overrides it. */
+  /** A looser rule of the user's that outranks this one, and so overrides it. */
   overrider(rule: NativeRule): FoundRule | undefined;
 }
 
 type Rivals = Pick<NativeRules, 'obstacle' | 'overrider'>;
 
-function rivalsIn(disk: Disk, dialect: Dialect, spellings: readonly NativeRule[], owns: Owns): Rivals {
+function rivalsInFile(disk: Disk, dialect: Dialect, spellings: readonly NativeRule[], owns: Owns): Rivals {
   if (!('entry' in dialect) || !dialect.scope) return { obstacle: () => undefined, overrider: () => undefined };
   const found = readRules(disk, dialect);
   const ranks = new Map(found.map((rule) => [ruleId(rule), rule.rank]));
@@ -53,6 +53,16 @@ function rivalsIn(disk: Disk, dialect: Dialect, spellings: readonly NativeRule[]
   };
 }
 
+function rivalsBeside(disk: Disk, dialect: Dialect, files: readonly KeptFile[]): Rivals {
+  const foreign = readNeighbours(disk, dialect).filter(({ at }) => !files.some(({ path }) => path === at.file));
+  const leadOf = (rule: NativeRule, other: FoundRule): number =>
+    dialect.ranks ? dialect.ranks[rule.effect] - other.rank! : 0;
+  return {
+    obstacle: (rule) => foreign.find((other) => leadOf(rule, other) >= 0 && loosens(dialect, rule, other)),
+    overrider: (rule) => foreign.find((other) => leadOf(rule, other) <= 0 && loosens(dialect, other, rule)),
+  };
+}
+
 export function nativeRules(
   host: HostId,
   dialect: Dialect,
@@ -67,8 +77,16 @@ export function nativeRules(
     const permission = 'meaning' in dialect && dialect.meaning(rule);
     return permission && permissionId(permission);
   });
-  let rivals: Rivals | undefined;
-  const readRivals = (): Rivals => (rivals ??= rivalsIn(disk, dialect, spellings, owns));
+  const adopted = new Set([...kept, ...spellings.map(ruleId)]);
+  let rivals: [inFile: Rivals, beside: Rivals] | undefined;
+  const rival = (kind: keyof Rivals, rule: NativeRule): FoundRule | undefined => {
+    const [inFile, beside] = (rivals ??= [
+      rivalsInFile(disk, dialect, spellings, owns),
+      rivalsBeside(disk, dialect, files),
+    ]);
+    // An adopted rule stands to the other files as it always did.
+    return inFile[kind](rule) ?? (adopted.has(ruleId(rule)) ? undefined : beside[kind](rule));
+  };
   return {
     dialect,
     spellings,
@@ -77,7 +95,7 @@ export function nativeRules(
       spelled.get(permissionId(permission)) ??
       dialect.spell(permission).map((text) => ({ effect: permission.effect, text })),
     isKept: (rule) => kept.has(ruleId(rule)),
-    obstacle: (rule) => readRivals().obstacle(rule),
-    overrider: (rule) => readRivals().overrider(rule),
+    obstacle: (rule) => rival('obstacle', rule),
+    overrider: (rule) => rival('overrider', rule),
   };
 }

@@ -71,7 +71,7 @@ function place(context: Context, source: HostRule, piece: Piece): Placed {
   if (problem) return unwritten(problem);
   const overrider = natives.map(native.overrider).find(Boolean);
   if (overrider)
-    return { source, piece, natives, isGuarded, problem: `obeys your later rule at ${formatLocation(overrider.at)}` };
+    return { source, piece, natives, isGuarded, problem: `obeys your looser rule at ${formatLocation(overrider.at)}` };
   const isUnsure = piece.effect !== 'allow' && native.dialect.isUnconfirmed?.(piece) && !isAtHome(context, source);
   return { source, piece, natives, isGuarded, ...(isUnsure && { problem: 'may ignore a rule of several words' }) };
 }
@@ -138,6 +138,6 @@ function planHost(host: Host, set: RuleSet, disk: Disk, owns: Owns): HostPlan {
   return { ...context, placed: [...placed, ...askingBeforeExec(context, allows)] };
 }
 
-/** `agents` is a file that many hosts read, and no program that could enforce anything. */
+/** `agents` is a file that many hosts read, and no program. It counts only where there is no other host to hold a rule. */
 export const planHosts = (hosts: readonly Host[], set: RuleSet, disk: Disk, owns: Owns): HostPlan[] =>
-  hosts.filter(({ id }) => id !== 'agents').map((host) => planHost(host, set, disk, owns));
+  hosts.filter(({ id }) => id !== 'agents' || hosts.length === 1).map((host) => planHost(host, set, disk, owns));

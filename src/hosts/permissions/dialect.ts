@@ -47,6 +47,10 @@ interface Common {
   read(file: string, text: string): FoundRule[];
   /** For ranked rules. Two can match one call only if the scope of one starts with that of the other. */
   scope?(text: string): string;
+  /** The other files whose rules the host ranks together with those that huoban writes. */
+  neighbours?(disk: Disk): string[];
+  /** The rank of what huoban writes. Without it, a neighbour's rule may come before or after. */
+  ranks?: Readonly<Record<Effect, number>>;
   /** The host runs what no rule matches, and does not ask. */
   runsUnlisted?: true;
   /** An allow does more than spare a question; this says what. */

@@ -1,3 +1,4 @@
+import { collecting } from '../../diagnostics/diagnostic.js';
 import type { Disk } from '../../files/disk.js';
 import { parentOf } from '../../files/paths.js';
 import type { HostId } from '../../standard/envelope.js';
@@ -22,3 +23,7 @@ export const readRules = (disk: Disk, dialect: Dialect, file = dialect.file): Fo
   const text = disk.text(file, HOST_CONFIG_FILE);
   return text === undefined ? [] : dialect.read(file, text);
 };
+
+/** The rules that a host ranks beside huoban's. A file that cannot be parsed has none. */
+export const readNeighbours = (disk: Disk, dialect: Dialect): FoundRule[] =>
+  (dialect.neighbours?.(disk) ?? []).flatMap((file) => collecting([], () => readRules(disk, dialect, file)) ?? []);

@@ -1,10 +1,10 @@
 import type { Disk } from '../../files/disk.js';
 import { normalizePath, parentOf } from '../../files/paths.js';
 import { locator } from '../../files/text.js';
-import { readSettings } from '../../formats/settings.js';
+import { parseSettings, readSettings } from '../../formats/settings.js';
 import { formatToml, parseToml } from '../../formats/toml.js';
 import { canonicalJson, sameValue } from '../../standard/hash.js';
-import { compact, isMap, type JsonMap } from '../../standard/json.js';
+import { compact, isMap, valueAt, type JsonMap } from '../../standard/json.js';
 import type { Effect } from '../../standard/kinds/policy.js';
 import { parsePathPattern } from '../../standard/path-pattern.js';
 import {
@@ -16,6 +16,7 @@ import {
   type SettingsEntry,
   type WrittenRule,
 } from './dialect.js';
+import { splitCall } from './lists.js';
 
 const FOLDER = '.gemini/policies';
 const SETTINGS = '.gemini/settings.json';
@@ -23,6 +24,7 @@ const SHELL = 'run_shell_command';
 const DECISIONS = { allow: 'allow', requireApproval: 'ask_user', deny: 'deny' } as const;
 // The lowest priorities for what lets a call through, so that a stricter rule of the user's own still wins.
 const PRIORITIES = { allow: 0, requireApproval: 1, deny: 999 } as const;
+const TOOLS_ALLOWED_PRIORITY = 300;
 const FILE_TOOLS = { read: ['read_file'], write: ['write_file', 'replace'] } as const;
 
 const escaped = (text: string): string => text.replace(/[.+^$()|[\]]/g, '\\$&');
@@ -63,7 +65,19 @@ function meaning(effect: Effect, condition: JsonMap): Permission | undefined {
   return candidates.find((permission) => sameValue(conditionsOf(permission), [condition]));
 }
 
+/** The older `tools.allowed` of the settings, which Gemini turns into rules. */
+function readAllowedTools(content: string): FoundRule[] {
+  const settings = parseSettings(SETTINGS, content);
+  return [valueAt(settings.value, ['tools', 'allowed'])].flat().flatMap((entry: unknown, index): FoundRule | [] => {
+    if (typeof entry !== 'string') return [];
+    const { tool, argument } = splitCall(entry);
+    const text = canonicalJson(compact({ toolName: tool === 'ShellTool' ? SHELL : tool, commandPrefix: argument }));
+    return { effect: 'allow', text, at: settings.locate(['tools', 'allowed', index]), rank: TOOLS_ALLOWED_PRIORITY };
+  });
+}
+
 function read(file: string, content: string): FoundRule[] {
+  if (file === SETTINGS) return readAllowedTools(content);
   const { rule: rules = [], ...others } = parseToml(file, content);
   const starts = [...content.matchAll(/^[ \t]*\[\[rule\]\]/gm)].map(({ index }) => index).map(locator(file, content));
   const unknown = Object.keys(others).map((text): FoundRule => ({ effect: 'deny', text, at: { file } }));
@@ -117,10 +131,12 @@ const listedPaths = (disk: Disk): string[] =>
 const isLoaded = (disk: Disk, file: string): boolean =>
   listedPaths(disk).some((path) => [file, parentOf(file)].includes(normalizePath(path)));
 
+const policyFiles = (disk: Disk): string[] =>
+  disk.list(FOLDER).flatMap(([name]) => (name.endsWith('.toml') ? `${FOLDER}/${name}` : []));
+
 function loadingEntries(disk: Disk, files: readonly string[]): SettingsEntry[] {
   // Listing the folder would wake a file there that Gemini has not been loading.
-  const others = disk.list(FOLDER).filter(([name]) => name.endsWith('.toml') && !files.includes(`${FOLDER}/${name}`));
-  const wakesOthers = others.some(([name]) => !isLoaded(disk, `${FOLDER}/${name}`));
+  const wakesOthers = policyFiles(disk).some((file) => !files.includes(file) && !isLoaded(disk, file));
   // With any path listed, Gemini stops loading the user's own folder, and the denies in it.
   const own = files.includes(gemini.file) ? ['~/.gemini/policies'] : [];
   const listed = listedPaths(disk).filter((path) => files.some((file) => [file, FOLDER].includes(normalizePath(path))));
@@ -135,6 +151,8 @@ export const gemini: FileDialect = {
   spell: (permission) => conditionsOf(permission).map(canonicalJson),
   read,
   scope,
+  neighbours: (disk) => [SETTINGS, ...policyFiles(disk).filter((file) => file !== gemini.file && isLoaded(disk, file))],
+  ranks: PRIORITIES,
   format: (rules) => formatToml({ rule: rules.map(formatRule) }),
   loading: { file: SETTINGS, entries: loadingEntries },
   ignores: (disk, file) =>

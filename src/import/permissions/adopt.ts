@@ -10,7 +10,7 @@ import type { PolicyRule } from '../../standard/kinds/policy.js';
 import { writingObjects, type SourceEdit } from '../../workspace/authoring.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { emptyAdoption, limitTo, type Adoption, type ImportInput } from '../adoption.js';
-import { takeEntries, takeFiles, type HostRules } from './host-rules.js';
+import { rulesLeftBeside, takeEntries, takeFiles, type HostRules } from './host-rules.js';
 import { importedPolicy, rulesOf } from './policy-of.js';
 import { withdrawalEdits, withdrawnPieces } from './withdraw.js';
 
@@ -82,6 +82,7 @@ export function adoptPermissions(input: ImportInput, plans: readonly HostPlan[])
     if (!dialect) return [];
     const rules =
       'entry' in dialect ? takeEntries(input, plan, dialect, adoption) : takeFiles(input, plan, dialect, adoption);
+    adoption.diagnostics.push(...rulesLeftBeside(input.workspace.disk, dialect));
     withdrawn = withdrawn.concat(withdrawnPieces(plan, rules.removed, adoption));
     return rules.added.length > 0 || rules.adopted.files ? { ...rules, host: plan.host } : [];
   });

@@ -1,14 +1,16 @@
 import type { Adopted } from '../../compile/permissions/adopted.js';
 import type { HostPlan } from '../../compile/permissions/plan.js';
 import { collecting, finding, type Diagnostic } from '../../diagnostics/diagnostic.js';
+import type { Disk } from '../../files/disk.js';
 import {
   permissionId,
   ruleId,
+  type Dialect,
   type EntryDialect,
   type FileDialect,
   type FoundRule,
 } from '../../hosts/permissions/dialect.js';
-import { isRulesFile, readRules } from '../../hosts/permissions/dialects.js';
+import { isRulesFile, readNeighbours, readRules } from '../../hosts/permissions/dialects.js';
 import { sameValue } from '../../standard/hash.js';
 import { groupBy, unique } from '../../standard/json.js';
 import type { Adoption, ImportInput } from '../adoption.js';
@@ -109,4 +111,12 @@ export function takeFiles(input: ImportInput, plan: HostPlan, dialect: FileDiale
     adoption.files.push(path);
   }
   return result;
+}
+
+/** Names each file that has rules in a place where huoban does not keep any. */
+export function rulesLeftBeside(disk: Disk, dialect: Dialect): Diagnostic[] {
+  const rules = readNeighbours(disk, dialect).filter(({ at }) => !isRulesFile(dialect, at.file));
+  return [...groupBy(rules, ({ at }) => at.file)].map(([file, [{ at }]]) =>
+    finding('rule-not-adopted', `The permission rules in ${file} stay there, and no other host gets them.`, at),
+  );
 }

@@ -3,10 +3,11 @@ import { policySources, protectionRules } from '../../compile/permissions/protec
 import { ruleSet, type HostRule } from '../../compile/permissions/rules.js';
 import { collecting, formatLocation, isError, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { Disk } from '../../files/disk.js';
-import { CONFIG_FILE, isWithin, WORKSPACE } from '../../files/paths.js';
+import { CONFIG_FILE, isWithin, parentOf, WORKSPACE } from '../../files/paths.js';
 import type { GuardRule, GuardState } from '../../guard/state.js';
 import { ruleId, type Permission } from '../../hosts/permissions/dialect.js';
 import { readRules } from '../../hosts/permissions/dialects.js';
+import { LAUNCHERS } from '../../hosts/permissions/launchers.js';
 import { checkRules } from '../../policy/check.js';
 import { policiesInForce } from '../../policy/effective.js';
 import { unique } from '../../standard/json.js';
@@ -19,9 +20,7 @@ import { hostPlans } from './plans.js';
 const POLICIES = `${WORKSPACE}/policies`;
 const PROFILES = `${WORKSPACE}/profiles`;
 const PINS = `${WORKSPACE}/pins.json`;
-const OTHER_FOLDERS = ['policies', 'adapters', 'flows', 'registries', 'trust'].map((name) => `${WORKSPACE}/${name}`);
-/** Up to this many Profiles, looking at each of them costs less than a millisecond or two. */
-const MOST_WATCHED_PROFILES = 200;
+const OBJECT_FOLDERS = ['policies', 'profiles', 'adapters', 'flows', 'registries', 'trust'];
 
 export interface ReadState {
   state: GuardState;
@@ -32,9 +31,10 @@ export interface ReadState {
 /** Whether an error may hide a Policy. One in a skill or in a Profile's prose does not stop an agent. */
 function hidesPolicy(disk: Disk, { file }: Diagnostic): boolean {
   if (file === undefined || file === CONFIG_FILE || file === PINS || isWithin(POLICIES, file)) return true;
+  if (!isDataFile(file)) return false;
   const text = collecting([], () => disk.bytes(file)?.toString());
-  if (text === undefined) return isDataFile(file);
-  const mayHold = (kind: string): boolean => isDataFile(file) && new RegExp(`kind["']?:\\s*["']?${kind}\\b`).test(text);
+  if (text === undefined) return true;
+  const mayHold = (kind: string): boolean => new RegExp(`kind["']?:\\s*["']?${kind}\\b`).test(text);
   return mayHold('Policy') || (/policyRefs["']?:/.test(text) && (isWithin(PROFILES, file) || mayHold('Profile')));
 }
 
@@ -60,38 +60,34 @@ function asksOnDisk(disk: Disk, plan: HostPlan): Permission[] {
   );
 }
 
-function treeOf(disk: Disk, folder: string, seen = new Set<string>()): { folders: string[]; files: string[] } {
-  const tree = { folders: [folder], files: [] as string[] };
-  if (!disk.isFolder(folder) || seen.has(disk.resolve(folder))) return tree;
+/** A folder, and the folders and data files below it. Markdown can neither hold a Policy nor refer to one. */
+function watchedIn(disk: Disk, folder: string, seen = new Set<string>()): string[] {
+  if (!disk.isFolder(folder) || seen.has(disk.resolve(folder))) return [folder];
   seen.add(disk.resolve(folder));
-  for (const [name] of disk.list(folder).filter(([name]) => !name.startsWith('.'))) {
-    const child = `${folder}/${name}`;
-    const below = disk.isFolder(child) ? treeOf(disk, child, seen) : { folders: [], files: [child] };
-    for (const key of ['folders', 'files'] as const) for (const found of below[key]) tree[key].push(found);
-  }
-  return tree;
+  const children = disk.list(folder).flatMap(([name]) => (name.startsWith('.') ? [] : `${folder}/${name}`));
+  const below = (child: string): string[] =>
+    disk.isFolder(child) ? watchedIn(disk, child, seen) : [child].filter(isDataFile);
+  return [folder, ...children.flatMap(below)];
 }
 
-function sourcesOf(workspace: Workspace, plans: readonly HostPlan[], watchesProfiles: boolean): string[] {
-  const { disk } = workspace;
-  const others = OTHER_FOLDERS.map((folder) => treeOf(disk, folder));
-  const profiles = treeOf(disk, PROFILES);
+/** What decides whether a host's own rule will ask. */
+function hostSources(disk: Disk, plan: HostPlan): string[] {
+  const dialect = plan.native?.dialect;
+  const folder = dialect && 'suffix' in dialect ? parentOf(dialect.file) : [];
+  return [rulesFiles(plan), folder, dialect?.neighbours?.(disk) ?? [], LAUNCHERS[plan.host.id]?.file ?? []].flat();
+}
 
-  return unique([
-    ...[CONFIG_FILE, PINS, LOCK_FILE, ...policySources(workspace), ...profiles.folders],
-    ...others.flatMap(({ folders, files }) => [...folders, ...files.filter(isDataFile)]),
-    ...(watchesProfiles ? profiles.files : []),
-    ...plans.flatMap((plan) => [...rulesFiles(plan), ...(plan.host.id === 'gemini' ? ['.gemini/settings.json'] : [])]),
+const sourcesOf = (workspace: Workspace, plans: readonly HostPlan[]): string[] =>
+  unique([
+    ...[CONFIG_FILE, PINS, LOCK_FILE, ...policySources(workspace)],
+    ...OBJECT_FOLDERS.flatMap((name) => watchedIn(workspace.disk, `${WORKSPACE}/${name}`)),
+    ...plans.flatMap((plan) => hostSources(workspace.disk, plan)),
   ]);
-}
 
 function toGuardRule({ rule, isOwn, origin }: HostRule): GuardRule {
   const { file, line } = origin.locate(0);
   return { rule, isOwn, policy: origin.object, file, line };
 }
-
-const guardRules = (rules: readonly HostRule[]): GuardRule[] =>
-  rules.filter(({ rule }) => rule.effect !== 'allow').map(toGuardRule);
 
 function stateOf(disk: Disk): ReadState {
   const workspace = loadWorkspace(disk);
@@ -105,11 +101,8 @@ function stateOf(disk: Disk): ReadState {
   const plans = hostPlans(workspace, set);
   const rules = [...set.rules, ...protectionRules(workspace, plans)];
   const asks = plans.flatMap((plan) => (plan.guard ? [[plan.host.id, asksOnDisk(disk, plan)] as const] : []));
-  const watchesProfiles = workspace.all('Profile').length <= MOST_WATCHED_PROFILES;
-  const others = watchesProfiles ? [] : workspace.all('Policy').filter((entry) => !policies.includes(entry));
-  const dormant = ruleSet(workspace, others).rules.filter(({ written }) => written);
-  const state = { rules: guardRules(rules), dormant: guardRules(dormant), asks: Object.fromEntries(asks) };
-  return { state, sources: sourcesOf(workspace, plans, watchesProfiles) };
+  const restrictions = rules.filter(({ rule }) => rule.effect !== 'allow').map(toGuardRule);
+  return { state: { rules: restrictions, asks: Object.fromEntries(asks) }, sources: sourcesOf(workspace, plans) };
 }
 
 /** What the guard needs, from the workspace itself. What cannot be read makes the state broken, never empty. */

@@ -11,7 +11,9 @@ export interface FileUse {
 
 const oneOf = (names: string): RegExp => new RegExp(`^(?:${names.replaceAll(' ', '|')})$`);
 
-const OPENS_NOTHING = oneOf('echo printf cd pushd ls test \\[ stat which type export basename dirname du find apply_patch');
+const OPENS_NOTHING = oneOf(
+  'echo printf cd pushd ls test \\[ stat which type export basename dirname du find apply_patch',
+);
 const READS = oneOf('cat head tail less more bat nl tac od xxd strings base64 source \\. sort cut diff');
 const TAKES_PATTERN = oneOf('grep egrep fgrep rg sed awk jq yq');
 const WRITES = oneOf('touch tee truncate chmod chown mkdir vi vim nano');

@@ -126,7 +126,11 @@ function unwrapWith(wrapper: Wrapper, args: readonly string[]): Wrapped | undefi
   // In `-Eu me` the last letter takes the next word. In `-ume` the first takes the rest.
   const takesNext = (word: string): boolean =>
     /^-[a-z]+$/i.test(word)
-      ? word.slice(1).split('').findIndex((letter) => has(wrapper.valued, `-${letter}`)) === word.length - 2
+      ? word
+          .slice(1)
+          .split('')
+          .findIndex((letter) => has(wrapper.valued, `-${letter}`)) ===
+        word.length - 2
       : has(wrapper.valued, word);
   const assignments: string[] = [];
   let [at, skips] = [0, wrapper.skips ?? 0];
