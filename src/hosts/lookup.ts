@@ -6,6 +6,12 @@ import { HOSTS } from './table.js';
 /** Where rules go for the hosts that are only pointed at them. */
 export const POINTED_RULES = '.agents/context';
 
+/** The name of the rule file for personal text, for a host with no personal context file. */
+export const PERSONAL_RULE = 'huoban.local';
+
+export const isPersonalPath = (file: string): boolean =>
+  baseName(file).startsWith(`${PERSONAL_RULE}.`) || HOSTS.some(({ context }) => context.personal && `/${file}`.endsWith(`/${context.personal}`));
+
 /** The rows of these hosts, in the table's order. */
 export const hostRows = (ids: readonly HostId[]): Host[] => HOSTS.filter((host) => ids.includes(host.id));
 

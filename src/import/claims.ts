@@ -1,10 +1,11 @@
+import { isContextFile } from '../compile/context/assemble.js';
 import type { Emission } from '../compile/emission.js';
-import { finding, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { finding, formatLocation, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Disk } from '../files/disk.js';
 import { parentOf } from '../files/paths.js';
 import { readMarkdown } from '../formats/front-matter.js';
 import { unique } from '../standard/json.js';
-import type { Adoption, FoundFile } from './adoption.js';
+import type { Adoption, EditedFile, FoundFile } from './adoption.js';
 
 /** The host paths that an adoption took something from. */
 export const takenPaths = ({ files, entries }: Adoption): Set<string> =>
@@ -25,7 +26,8 @@ function comesBack(
   if (file?.type !== 'file') return false;
   const text = disk.text(path)!;
   if (text === file.content) return true;
-  const lines = new Set(file.content.toString().split('\n'));
+  const imported = isContextFile(file) ? file.target.imports.map(({ addresses }) => planned.get(disk.resolve(addresses[0]!.path))) : [];
+  const lines = new Set([file, ...imported].flatMap((each) => (each?.type === 'file' ? each.content.toString().split('\n') : [])));
   const body = file.format === 'frontMatter' ? readMarkdown(path, text).body : text;
   return body.split('\n').every((line) => lines.has(line) || line.trim() === '');
 }
@@ -53,4 +55,26 @@ export function claimedFiles(
     ...real,
     ...[...planned.keys()].filter((path) => isAtOrBelow(real, path)),
   ]);
+}
+
+function countLines(text: string): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const line of text.split('\n')) if (line.trim() !== '') counts.set(line, (counts.get(line) ?? 0) + 1);
+  return counts;
+}
+
+/** A line that an edit took out and that compiling puts back, because another layer states it too. */
+export function returningLines(edits: readonly EditedFile[], emission: Emission): Diagnostic[] {
+  const planned = new Map(emission.files.map((file) => [file.path, file]));
+  return edits.flatMap(({ planned: before, content }) => {
+    const after = planned.get(before.path);
+    if (!isContextFile(before) || after?.type !== 'file' || !isContextFile(after)) return [];
+    const [was, typed, now] = [before.content, content.toString(), after.content].map(countLines);
+    const isBack = (line: string): boolean => (typed!.get(line) ?? 0) < (was!.get(line) ?? 0) && now!.get(line)! >= was!.get(line)!;
+    const part = after.parts.find(({ text, block }) => block?.literal && text.split('\n').some(isBack));
+    if (!part) return [];
+    const offset = part.text.split('\n').findIndex(isBack);
+    const message = `A line that was taken out of ${before.path} would come back from ${formatLocation(part.origin.locate(offset))}.`;
+    return { ...finding('import-conflict', message, { file: before.path }), detail: `-${part.text.split('\n')[offset]}\n` };
+  });
 }

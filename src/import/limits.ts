@@ -1,4 +1,5 @@
 import { baseName } from '../files/paths.js';
+import { findMentions } from '../hosts/mentions.js';
 import { directoryOf, layerSources, mergeKey, type LayerSource } from '../profile/layer-source.js';
 import type { HostId } from '../standard/envelope.js';
 import { spelledHostFile } from '../standard/host-file.js';
@@ -31,6 +32,17 @@ export function hostLimits(workspace: Workspace): HostLimit[] {
   return [...layers, ...adapters, ...rules].flatMap(({ hosts, ...part }) =>
     hosts && part.entry.origin === 'project' ? { ...part, hosts } : [],
   );
+}
+
+const LONGEST_STUB = 300;
+const CONTEXT_FILE = /(?:AGENTS|CLAUDE|GEMINI|copilot-instructions)\.md/;
+
+/** Whether a layer sends its reader to another context file. Given to every host, it would send that file to itself. */
+export function pointsAtContext({ content = '', files }: Layer): boolean {
+  const own = new Set((files ?? []).map((file) => baseName(spelledHostFile(file).path)));
+  const isOther = (name: string): boolean => CONTEXT_FILE.test(name) && !own.has(baseName(name));
+  const named = content.length <= LONGEST_STUB ? (content.match(new RegExp(CONTEXT_FILE, 'g')) ?? []) : [];
+  return [...named, ...findMentions(content).map(({ path }) => path)].some(isOther);
 }
 
 const SHORTEST_TELLING_LINE = 20;

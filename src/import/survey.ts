@@ -53,7 +53,7 @@ export function surveyProject(disk: Disk, diagnostics: Diagnostic[]): SurveyedFi
   if (nested.length > 0) {
     const message = `Below the root only context files such as AGENTS.md are adopted, so these were left alone: ${listOf(nested, 'and', 50)}.`;
     diagnostics.push({
-      ...finding('not-adopted', message, undefined, 'To manage them, run `huoban init` in that folder.'),
+      ...finding('not-adopted', message, undefined, 'To manage them, make a .huoban folder there and run `huoban init` beside it.'),
       severity: 'info',
     });
   }

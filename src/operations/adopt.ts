@@ -4,12 +4,13 @@ import type { Change } from '../files/change.js';
 import type { Disk } from '../files/disk.js';
 import type { Host } from '../hosts/host.js';
 import { joinAdoptions, type Adoption, type FoundFile, type ImportInput } from '../import/adoption.js';
-import { claimedFiles, isAtOrBelow, takenPaths } from '../import/claims.js';
+import { claimedFiles, isAtOrBelow, returningLines, takenPaths } from '../import/claims.js';
 import { isAmong } from '../import/discover.js';
 import { flattenedLinks, layoutEdits } from '../import/layout.js';
 import { hostLimits } from '../import/limits.js';
 import { ignoredNote, type SurveyedFile } from '../import/survey.js';
 import { unique } from '../standard/json.js';
+import { backingUp } from '../sync/backups.js';
 import { claimingChanges } from '../sync/claims.js';
 import { entryId } from '../sync/entry-outputs.js';
 import { trackGenerations } from '../sync/generations.js';
@@ -20,7 +21,7 @@ import { reconcile } from '../sync/reconcile.js';
 import { editorSchemaChanges } from '../workspace/authoring.js';
 import { loadWorkspace } from '../workspace/load.js';
 import { idOf } from '../workspace/workspace.js';
-import { emitWorkspace, FEATURES } from './features.js';
+import { checkWorkspace, emitWorkspace, FEATURES } from './features.js';
 import { valid } from './open.js';
 import { afterEdits } from './source-edits.js';
 
@@ -33,6 +34,8 @@ export interface Imported {
   written: string[];
   /** The host files that the next compile would change. */
   pending: string[];
+  /** The folder with copies of the sources as they were. */
+  backup?: string;
   /** The objects that only some hosts get, as `Kind/name`. */
   limited: string[];
 }
@@ -102,6 +105,10 @@ function adoptAll({ input, edits }: Situation, diagnostics: Diagnostic[]): Adopt
   return adoption;
 }
 
+/** An error in sources that were never written, so it has no place in the files as they are. */
+const asConflict = ({ message, file, hint }: Diagnostic): Diagnostic =>
+  finding('import-conflict', `The import would make ${file} invalid: ${message}`, undefined, hint);
+
 /** What the next compile would change on a disk that has the import. */
 function pendingOutputs(disk: Disk, emission: Emission, diagnostics: Diagnostic[]): string[] {
   const outputs = reconcile(disk, emission, readOwnership(disk), new Map()).outputs.filter(
@@ -125,7 +132,7 @@ export function takeIn(
   const { disk, ownership, input, edits, current } = situation;
   const adoption = adoptAll(situation, diagnostics);
   const taken = takenPaths(adoption);
-  const fresh = input.found.filter(({ path }) => taken.has(path) && !edits.has(path));
+  const fresh = input.found.filter(({ path }) => taken.has(path));
 
   const after = afterEdits(
     disk,
@@ -133,7 +140,9 @@ export function takeIn(
     [...adoption.edits, ...layoutEdits(input.workspace, fresh)],
     ownership,
   );
-  const emission = emitWorkspace(valid(after.workspace).workspace);
+  refuseOnErrors(checkWorkspace(after.workspace).filter(isError).map(asConflict));
+  const emission = emitWorkspace(after.workspace);
+  refuseOnErrors(returningLines(input.editedFiles, emission));
   // Text over a budget is still the user's, and compile will say so.
   refuseOnErrors(emission.diagnostics.filter((found) => isError(found) && found.code !== 'budget-exceeded'));
   const unowned = fresh.filter(({ owned }) => !owned);
@@ -152,12 +161,14 @@ export function takeIn(
     ),
   );
   const carriedBack = new Set([...edits.keys(), ...input.editedEntries.map(({ planned }) => planned.file)]);
+  const backup = backingUp(disk, carriedBack.size > 0 ? unique(after.changes.map(({ path }) => path)) : []);
   const result = {
+    backup: backup.folder,
     adopted: [...taken].filter((path) => !carriedBack.has(path)).sort(),
     carriedBack: [...carriedBack],
     written: unique(after.changes.map(({ path }) => path)).sort(),
     pending: pendingOutputs(disk.with(changes), emission, diagnostics),
     limited: unique(hostLimits(after.workspace).map(({ entry }) => idOf(entry))),
   };
-  return { changes: [...changes, ...editorSchemaChanges(disk)], result };
+  return { changes: [...backup.changes, ...changes, ...editorSchemaChanges(disk)], result };
 }

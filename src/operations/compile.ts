@@ -62,6 +62,10 @@ function compileIn(disk: Disk, options: CompileOptions): Report<CompileResult> {
   for (const file of unmanagedFiles(disk, hostRows(workspace.config.hosts), known)) {
     diagnostics.push(finding('unmanaged-file', `${file} is read by a host, and is not in the workspace.`, { file }));
   }
+  for (const { path: file, type } of emission.files) {
+    if (type !== 'link' || disk.type(file) !== 'file' || !state.outputs.some((output) => output.path === file && output.state === 'current')) continue;
+    diagnostics.push(finding('symlink-as-file', `${file} should be a symlink, and this checkout has only its target's name.`, { file }));
+  }
   const isDryRun = options.check || options.diff;
   for (const output of state.outputs) {
     if (isBlocked(output) && (!options.force || options.check)) diagnostics.push(blockedFinding(disk, output));

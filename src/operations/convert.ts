@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { refuse } from '../diagnostics/diagnostic.js';
+import { formatJson } from '../files/change.js';
 import { Disk } from '../files/disk.js';
 import { readNamedFile, writeNamedFile } from '../files/named-files.js';
 import { isWithin, pathProblem, relativePath } from '../files/paths.js';
@@ -11,6 +12,7 @@ import { withAncestors } from '../profile/order.js';
 import { MARKDOWN_TO_IMPORT, HOST_CONFIG_FILE } from '../standard/limits.js';
 import type { HuobanObject } from '../standard/objects.js';
 import { editorSchemaFile, formatObjects, schemaReference } from '../workspace/authoring.js';
+import { isDataFile } from '../workspace/discover.js';
 import { loadWorkspace } from '../workspace/load.js';
 import { schemaPath } from '../workspace/schemas.js';
 import { isEntryOf } from '../workspace/workspace.js';
@@ -30,7 +32,7 @@ export interface ImportFileOptions extends CommonOptions {
 
 export interface ImportFileResult {
   objects: HuobanObject[];
-  /** The objects as YAML. */
+  /** The objects as YAML, or as JSON for an `out` that ends in `.json`. */
   text: string;
   written?: string;
 }
@@ -60,6 +62,7 @@ export function importFile(options: ImportFileOptions): Outcome<ImportFileResult
     const inProject = relativePath(root ?? cwd, path.resolve(cwd, options.file));
     const file = pathProblem(inProject) ? options.file.replaceAll('\\', '/') : inProject;
     const out = path.resolve(cwd, options.out ?? 'imported.yaml');
+    if (!isDataFile(out)) refuse('usage', `${options.out} would not be read as objects.`, undefined, 'End its name in .yaml or .json.');
     const others = (): Set<string> => {
       if (root === undefined) return new Set();
       const disk = new Disk(
@@ -82,10 +85,12 @@ export function importFile(options: ImportFileOptions): Outcome<ImportFileResult
         'Run `huoban import --help`.',
       );
     const { objects, diagnostics } = conversion;
-    const yaml = formatObjects(objects, schemaFor(root, out));
+    const $schema = schemaFor(root, out);
+    const named = objects.map((object) => ({ $schema, ...object }));
+    const formatted = /\.json$/i.test(out) ? formatJson(named.length === 1 ? named[0] : named) : formatObjects(objects, $schema);
     const isWritten = options.out !== undefined && objects.length > 0;
-    if (isWritten) writeNamedFile(options.out!, cwd, yaml, options.force);
-    return { result: { objects, text: yaml, written: isWritten ? options.out : undefined }, diagnostics };
+    if (isWritten) writeNamedFile(options.out!, cwd, formatted, options.force);
+    return { result: { objects, text: formatted, written: isWritten ? options.out : undefined }, diagnostics };
   });
 }
 

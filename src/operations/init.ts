@@ -1,9 +1,9 @@
 import { finding, refuse, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { didYouMean, listOf } from '../diagnostics/wording.js';
 import { writing, type Change } from '../files/change.js';
-import type { Disk } from '../files/disk.js';
+import { Disk } from '../files/disk.js';
 import { CONFIG_FILE, WORKSPACE } from '../files/paths.js';
-import { realPath } from '../files/root.js';
+import { findRoot, realPath } from '../files/root.js';
 import { commit, exclusively } from '../files/transaction.js';
 import { hostRows, readersOf } from '../hosts/lookup.js';
 import { filesOfHosts, surveyProject, type SurveyedFile } from '../import/survey.js';
@@ -61,7 +61,7 @@ function initIn(disk: Disk, named: HostId[] | undefined): Report<InitResult> {
     const { hosts } = readConfig(disk, diagnostics).config;
     const isRefused = named?.some((id) => !hosts.includes(id));
     diagnostics.push({
-      ...finding('already-initialised', `${WORKSPACE} is already a workspace.`),
+      ...finding('already-initialised', `${disk.root} already has a workspace.`),
       ...(isRefused && { severity: 'error' }),
     });
     return { diagnostics, result: { hosts, adopted: [], carriedBack: [], written: [], pending: [], limited: [] } };
@@ -81,7 +81,9 @@ function initIn(disk: Disk, named: HostId[] | undefined): Report<InitResult> {
 export function init(options: InitOptions = {}): Outcome<InitResult> {
   return operation(options, (context) => {
     const named = options.hosts?.length ? unique(options.hosts.map(toHostId)) : undefined;
-    context.root = realPath(options.cwd ?? '.');
+    const cwd = realPath(options.cwd ?? '.');
+    const above = findRoot(cwd);
+    context.root = above !== undefined && new Disk(above).type(CONFIG_FILE) ? above : cwd;
     return exclusively(context.root, (disk) => initIn(disk, named));
   });
 }

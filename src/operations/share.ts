@@ -6,7 +6,7 @@ import { commit, exclusively } from '../files/transaction.js';
 import { hostRows } from '../hosts/lookup.js';
 import { isAlways } from '../hosts/rules.js';
 import { adapterRivalKey } from '../import/adapters/rivals.js';
-import { hostLimits, layerRivals, type HostLimit } from '../import/limits.js';
+import { hostLimits, layerRivals, pointsAtContext, type HostLimit } from '../import/limits.js';
 import { layerSources } from '../profile/layer-source.js';
 import { HOST_IDS } from '../standard/envelope.js';
 import { spelledHostFile } from '../standard/host-file.js';
@@ -110,6 +110,11 @@ export function share(options: ShareOptions = {}): Outcome<ShareResult> {
       const diagnostics: Diagnostic[] = [];
       const lifted: HostLimit[] = [];
       const edits = limits.flatMap((limit): SourceEdit[] => {
+        if (!options.objects?.length && limit.layer && pointsAtContext(limit.layer)) {
+          const message = `${labelOf(limit)} points at another context file, so it stays with its hosts.`;
+          diagnostics.push(finding('adoption-note', message, locate(limit.entry, limit.path), 'Take that line out, or name the object to share it anyway.'));
+          return [];
+        }
         const rivals = rivalsOf(limit);
         if (rivals.some((rival) => !rival.hosts || chosen.has(labelOf(rival)))) {
           if (!reported.has(labelOf(limit))) diagnostics.push(rivalFinding(limit, rivals));

@@ -33,9 +33,6 @@ export type ObjectOf<K extends Kind> = ObjectsByKind[K];
 
 export const isKind = (name: unknown): name is Kind => KINDS.some((kind) => kind === name);
 
-/** `Kind/name`, as commands and findings spell an object. */
-export const objectId = (object: HuobanObject): string => `${object.kind}/${object.metadata.name}`;
-
 /** Concepts that the standard names but that are parts of a kind, with where each lives. */
 export const FRAGMENTS: ReadonlyMap<string, string> = new Map([
   ['Eval', "the checks on a Flow stage's outputs"],

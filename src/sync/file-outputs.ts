@@ -2,21 +2,33 @@ import { toChange, type PlannedFile } from '../compile/emission.js';
 import { removing } from '../files/change.js';
 import type { Disk } from '../files/disk.js';
 import { isWithin, WORKSPACE } from '../files/paths.js';
-import { isHostPath } from '../hosts/lookup.js';
+import { normalizeText } from '../files/text.js';
+import { isHostPath, isPersonalPath } from '../hosts/lookup.js';
 import { diskFingerprint, fingerprint, type Fingerprint } from './fingerprint.js';
 import { conflictSides, recorded, recordedKeys, type Ownership } from './lock.js';
 import type { Output } from './output.js';
 
+export const sidesAt = (disk: Disk, path: string): string[] =>
+  disk.type(path) === 'file' ? conflictSides(normalizeText(disk.bytes(path)!.toString())) : [];
+
 /** Whether the path holds one of the known versions; after a git merge, one on each side of the conflicts. */
 function isUntouched(disk: Disk, path: string, known: Fingerprint[]): boolean {
   if (known.some((like) => diskFingerprint(disk, path, like) === like)) return true;
-  const sides = disk.type(path) === 'file' ? conflictSides(disk.bytes(path)!.toString().replaceAll('\r\n', '\n')) : [];
+  const sides = sidesAt(disk, path);
   return (
     sides.length > 1 &&
     sides.every((side) =>
       (['text', 'frontMatter'] as const).some((format) => known.includes(fingerprint(format, side))),
     )
   );
+}
+
+/** A file that git left with conflict markers, and that has no line which the sources lack. */
+function isSpareMerge(disk: Disk, file: PlannedFile): boolean {
+  const sides = sidesAt(disk, file.path);
+  if (sides.length < 2 || file.type !== 'file') return false;
+  const planned = new Set(file.content.toString().split('\n'));
+  return sides.every((side) => side.split('\n').every((line) => planned.has(line)));
 }
 
 function isCurrent(disk: Disk, file: PlannedFile, wanted: Fingerprint): boolean {
@@ -43,11 +55,8 @@ function plannedOutput(disk: Disk, file: PlannedFile, wanted: Fingerprint, owner
     return lacksMode ? { path, state: 'update', changes } : { path, state: 'current', changes: [] };
   }
   const known = recorded(ownership, 'files', path);
-  return {
-    path,
-    state: known.length === 0 ? 'occupied' : isUntouched(disk, path, known) ? 'update' : 'edited',
-    changes,
-  };
+  if (known.length === 0) return { path, state: 'occupied', changes };
+  return { path, state: isUntouched(disk, path, known) || isSpareMerge(disk, file) ? 'update' : 'edited', changes };
 }
 
 function leftovers(disk: Disk, planned: ReadonlyMap<PlannedFile, Fingerprint>, ownership: Ownership): Output[] {
@@ -59,8 +68,8 @@ function leftovers(disk: Disk, planned: ReadonlyMap<PlannedFile, Fingerprint>, o
     if (!type || type === 'folder' || paths.has(disk.place(path))) return [];
     if (isUntouched(disk, path, recorded(ownership, 'files', path)))
       return [{ path, state: 'remove', changes: [removing(path)] }];
-    // Known only from another branch, it is this branch's own file.
-    return ownership.locks.some((lock) => lock.files.has(path))
+    // Known only from another branch, it is this branch's own file. A personal one is in no lock.
+    return isPersonalPath(path) || ownership.locks.some((lock) => lock.files.has(path))
       ? [{ path, state: 'edited', changes: [removing(path)] }]
       : [];
   });

@@ -1,9 +1,11 @@
 import type { Emission, PlannedFile, PlannedText } from '../compile/emission.js';
 import { linkDestination } from '../compile/layout.js';
-import { collecting, finding, formatLocation, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { collecting, finding, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { listOf } from '../diagnostics/wording.js';
 import type { Disk } from '../files/disk.js';
-import { isText } from '../files/text.js';
-import { mergeLines } from '../formats/line-merge.js';
+import { splitLines } from '../files/text.js';
+import { lineHunks, mergeLines } from '../formats/line-merge.js';
+import { unique } from '../standard/json.js';
 import { MARKDOWN_TO_IMPORT } from '../standard/limits.js';
 import { readBases } from './bases.js';
 import { unifiedDiff } from './diff.js';
@@ -24,48 +26,46 @@ function conflict(planned: PlannedText, path: string, reason: string, text?: str
   return { ...finding('import-conflict', `${path} ${reason}.`, { file: path }), detail };
 }
 
+/** The source files of the planned lines that differ from `other`. */
+function sourcesOfChange(planned: PlannedText, other: string): string {
+  const hunks = lineHunks(splitLines(planned.content.toString()), splitLines(other));
+  let end = 0;
+  const spans = (planned.spans?.() ?? []).filter(({ lines }) => {
+    const start = (end += lines) - lines;
+    return hunks.some((hunk) => hunk.start < end && hunk.end > start);
+  });
+  const files = unique(spans.map((span) => span.locate(0).file));
+  return planned.spans ? listOf(files, 'and', 3) || 'a source that is gone' : planned.origin.locate(0).file;
+}
+
+/** The base that differs from the text in the fewest lines. */
+function nearestBase(bases: readonly string[], text: string): string | undefined {
+  const lines = new Set(text.split('\n'));
+  const distance = (base: string): number => {
+    const own = new Set(base.split('\n'));
+    return own.size + lines.size - 2 * [...own].filter((line) => lines.has(line)).length;
+  };
+  return bases.length > 1 ? bases.toSorted((a, b) => distance(a) - distance(b))[0] : bases[0];
+}
+
 /** The edited text on top of what the sources give now, measured against what was last written. */
-function rebase(
-  disk: Disk,
-  path: string,
-  planned: PlannedText,
-  ownership: Ownership,
-  bases: () => Map<string, string>,
-): HandEdit | Diagnostic {
-  const locked = ownership.locks.flatMap((lock) => lock.files.get(planned.path) ?? []);
-  const here = ownership.written.files.get(planned.path);
+function rebase(disk: Disk, path: string, planned: PlannedText, ownership: Ownership, bases: () => Map<string, string>): HandEdit | Diagnostic {
   const wanted = plannedFingerprint(planned);
-  const isUnchanged = recorded(ownership, 'files', planned.path).includes(wanted);
-  const source = formatLocation({ file: planned.origin.locate(0).file });
-  const bytes = disk.bytes(path)!;
-  if (typeof planned.content !== 'string' || !isText(bytes)) {
-    return isUnchanged && typeof planned.content !== 'string'
-      ? { planned, content: bytes }
-      : conflict(planned, path, isUnchanged ? 'is not UTF-8 text' : `and its source ${source} both changed`);
+  const written = unique(recorded(ownership, 'files', planned.path)).reverse();
+  const { content } = planned;
+  if (typeof content !== 'string') {
+    if (written.includes(wanted)) return { planned, content: disk.bytes(path)! };
+    return conflict(planned, path, `and ${planned.origin.locate(0).file} both changed`);
   }
   const text = disk.text(path, MARKDOWN_TO_IMPORT)!;
-  if (conflictSides(text).length > conflictSides(planned.content).length)
-    return conflict(planned, path, "has git's conflict markers", text);
-  // After a pull the file may stand on the lock's version or on this checkout's; the nearer one is its base.
-  const known = [...new Set([here, ...locked])].flatMap((key) =>
-    key === wanted ? (planned.content as string) : (bases().get(key ?? '') ?? []),
-  );
-  const lines = new Set(text.split('\n'));
-  const distance = (base: string): number =>
-    new Set(base.split('\n')).size +
-    lines.size -
-    2 * [...new Set(base.split('\n'))].filter((line) => lines.has(line)).length;
-  const [base] = known.length > 1 ? known.sort((a, b) => distance(a) - distance(b)) : known;
-  const content = base === undefined ? undefined : mergeLines(base, [text, planned.content]);
-  if (content !== undefined) return { planned, content };
-  return conflict(
-    planned,
-    path,
-    base === undefined
-      ? `and its source ${source} both changed, and what was last written is not in this checkout`
-      : `and its source ${source} change the same lines`,
-    text,
-  );
+  if (conflictSides(text).length > conflictSides(content).length) return conflict(planned, path, "has git's conflict markers", text);
+  // After a pull the file may stand on the lock's version or on this checkout's.
+  const base = nearestBase(written.flatMap((key) => (key === wanted ? content : (bases().get(key) ?? []))), text);
+  if (base === undefined) {
+    return conflict(planned, path, `and ${sourcesOfChange(planned, text)} both changed, and this checkout lacks what was last written`, text);
+  }
+  const merged = mergeLines(base, [text, content]);
+  return merged === undefined ? conflict(planned, path, `and ${sourcesOfChange(planned, base)} change the same lines`, text) : { planned, content: merged };
 }
 
 /** The hand edits of planned files. A symlink that an editor replaced with a file is an edit of its target. */

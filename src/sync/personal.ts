@@ -5,6 +5,7 @@ import { writing, type Change } from '../files/change.js';
 import type { Disk } from '../files/disk.js';
 import { gitIgnores } from '../files/gitignore.js';
 import { decodeExactly } from '../files/text.js';
+import type { Output } from './output.js';
 
 function trackedAmong(root: string, paths: readonly string[]): string[] {
   const { spawnSync } = createRequire(import.meta.url)('node:child_process') as typeof ChildProcess;
@@ -15,10 +16,12 @@ function trackedAmong(root: string, paths: readonly string[]): string[] {
   return git.status === 0 ? git.stdout.split('\0').filter(Boolean) : [];
 }
 
-/** Makes sure that git ignores the files that personal text is about to be written to. */
-export function keepingOutOfGit(disk: Disk, paths: readonly string[]): Change[] {
-  if (paths.length === 0) return [];
-  for (const file of trackedAmong(disk.root, paths)) {
+/** Makes sure that git ignores the files with personal text. */
+export function keepingOutOfGit(disk: Disk, outputs: readonly Output[]): Change[] {
+  if (outputs.length === 0) return [];
+  const paths = outputs.map(({ path }) => path);
+  const changing = outputs.filter(({ changes }) => changes.length > 0).map(({ path }) => path);
+  for (const file of changing.length > 0 ? trackedAmong(disk.root, changing) : []) {
     const hint = `Run \`git rm --cached ${file}\`, or move the Profile out of .huoban/local/.`;
     refuse('output-occupied', `Git tracks ${file}, so personal text cannot be written to it.`, { file }, hint);
   }

@@ -1,14 +1,14 @@
 import type { Emission } from '../compile/emission.js';
 import { finding, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { listOf } from '../diagnostics/wording.js';
-import { writing, type Change } from '../files/change.js';
+import type { Change } from '../files/change.js';
 import type { Disk } from '../files/disk.js';
-import { LOCAL } from '../files/paths.js';
 import { compareText } from '../standard/json.js';
+import { backingUp } from './backups.js';
 import { writingBases } from './bases.js';
 import { changeDiff, editDiff } from './diff.js';
 import { entryOutputs, type EntryOutputs } from './entry-outputs.js';
-import { fileOutputs } from './file-outputs.js';
+import { fileOutputs, sidesAt } from './file-outputs.js';
 import { plannedFingerprints } from './fingerprint.js';
 import { ownershipChanges, type Ledger, type Ownership } from './lock.js';
 import { isBlocked, type Output } from './output.js';
@@ -67,6 +67,10 @@ export function blockedFinding(disk: Disk, output: Output): Diagnostic {
     return finding('output-occupied', `${subject} was not written or adopted by huoban${twin}.`, { file: path });
   }
   const detail = changes.map((change) => editDiff(disk, change)).join('');
+  if (sidesAt(disk, path).length > 1) {
+    const hint = 'If nobody edited it by hand, run `huoban compile --force`, which keeps a backup.';
+    return { ...finding('output-edited', `${path} has git's conflict markers.`, { file: path }, hint), detail };
+  }
   const fate = changes[0]?.type === 'remove' ? ', and its source is gone' : '';
   const at = { file: path, line: blockedKeys ? undefined : firstChangedLine(detail) };
   return { ...finding('output-edited', `${subject} was edited by hand${fate}.`, at), detail };
@@ -96,30 +100,18 @@ export function recordingChanges(
   return changes.length > 0 ? [...changes, writingBases(bases)] : [];
 }
 
-function backingUp(disk: Disk, blocked: readonly Output[], folder: string): Change[] {
-  return blocked.flatMap(({ path }): Change[] => {
-    if (disk.type(path) === 'link' && !disk.isFile(path)) return [writing(`${folder}/${path}`, disk.linkTarget(path))];
-    const content = disk.bytes(path);
-    return content ? [{ type: 'write', path: `${folder}/${path}`, content, private: true }] : [];
-  });
-}
-
 /** Every change that a compile makes. What is blocked is first copied to the backup folder. */
 export function syncChanges(
   disk: Disk,
   state: Reconciliation,
   ownership: Ownership,
 ): { changes: Change[]; backup?: string } {
-  const blocked = state.outputs.filter(isBlocked);
-  const backup = blocked.length > 0 ? `${LOCAL}/backups/${new Date().toISOString().replace(/[:.]/g, '-')}` : undefined;
-  const personal = state.outputs
-    .filter(({ path, changes }) => state.personal.has(path) && changes.length > 0)
-    .map(({ path }) => path);
+  const backup = backingUp(disk, state.outputs.filter(isBlocked).map(({ path }) => path));
   const changes = [
-    ...(backup ? backingUp(disk, blocked, backup) : []),
-    ...keepingOutOfGit(disk, personal),
+    ...backup.changes,
+    ...keepingOutOfGit(disk, state.outputs.filter(({ path }) => state.personal.has(path))),
     ...state.outputs.flatMap((output) => output.changes),
     ...recordingChanges(ownership, state),
   ];
-  return { changes, backup };
+  return { changes, backup: backup.folder };
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { findingsOf, Refusal } from '../diagnostics/diagnostic.js';
 import { writing, type Change } from '../files/change.js';
 import type { Disk } from '../files/disk.js';
 import { parentOf, WORKSPACE } from '../files/paths.js';
@@ -44,14 +45,19 @@ export interface SourceEdit {
   value: unknown;
 }
 
+function applyEdit(text: string, { source, path: at, value }: SourceEdit): string {
+  try {
+    return source.document.edit(text, at, value);
+  } catch (error) {
+    throw new Refusal(findingsOf(error).map((found) => ({ ...source.document.locate(at), ...found })));
+  }
+}
+
 /** Applies edits in order, keeping each file's comments, layout and line endings. */
 export function editingSources(disk: Disk, edits: readonly SourceEdit[]): Change[] {
   return [...groupBy(edits, ({ source }) => source.file)].map(([file, fileEdits]) => {
     const original = decodeExactly(disk.bytes(file)!, file);
-    const text = fileEdits.reduce(
-      (current, edit) => edit.source.document.edit(current, edit.path, edit.value),
-      normalizeText(original),
-    );
+    const text = fileEdits.reduce(applyEdit, normalizeText(original));
     return writing(disk.resolve(file), savedLike(original, text));
   });
 }

@@ -2,6 +2,7 @@ import { refuse, type Location } from '../diagnostics/diagnostic.js';
 import type { SourceDocument } from '../formats/document.js';
 import { headerFields, readMarkdown, writeMarkdown } from '../formats/front-matter.js';
 import { toList } from '../formats/lists.js';
+import { setValueAt } from '../formats/values.js';
 import { editYaml } from '../formats/yaml-edit.js';
 import { parseYaml } from '../formats/yaml.js';
 import { API_VERSION } from '../standard/envelope.js';
@@ -20,14 +21,16 @@ function editMarkdown(file: string, text: string, path: ValuePath, value: unknow
   if (key === 'content') {
     return header === undefined ? writeMarkdown({}, value as string) : `---\n${header}---\n${value as string}`;
   }
-  if (header === undefined) return writeMarkdown({ [key]: value }, body);
+  const changed = structuredClone(fields);
+  setValueAt(changed, path, value);
+  if (header === undefined) return writeMarkdown(changed, body);
   let edited: string;
   if (loose) {
     const old = headerFields(header).find((field) => field.key === key)?.text;
-    const line = value === undefined ? '' : writeMarkdown({ [key]: value }, '').slice(4, -4);
+    const line = changed[key] === undefined ? '' : writeMarkdown({ [key]: changed[key] }, '').slice(4, -4);
     edited = old ? header.replace(old, () => line) : header + line;
   } else edited = editYaml(header, 0, path, value);
-  const isEmptied = value === undefined && Object.keys(fields).every((field) => field === key);
+  const isEmptied = Object.keys(changed).length === 0 && edited.trim() === '';
   return isEmptied ? writeMarkdown({}, body) : `---\n${edited}---\n${body}`;
 }
 

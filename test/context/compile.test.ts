@@ -152,3 +152,18 @@ test('--watch compiles after each change, and lives through a bad one', async ()
   team.write({ [STYLE]: 'Use spaces.\n' });
   await until(() => expect(team.read('CLAUDE.md')).toBe('Use spaces.\n'));
 });
+
+test('conflict markers in an output are repaired if the sources have every line, and in a source are named', () => {
+  const team = started();
+  compile(team);
+  const conflicted = (theirs) => `# Style\n\n<<<<<<< HEAD\nUse tabs.\n=======\n${theirs}>>>>>>> other\n`;
+  expect(compile(team.write({ 'AGENTS.md': conflicted('') })).ok).toBe(true);
+  expect(compile(team.write({ 'AGENTS.md': conflicted('Mine.\n') })).diagnostics).toMatchObject([{ code: 'output-edited', hint: expect.stringContaining('--force') }]);
+  expect(compile(started({ [STYLE]: conflicted('Mine.\n') })).diagnostics).toMatchObject([{ code: 'conflict-markers', line: 3 }]);
+});
+
+test('a symlink that was checked out as a file is named', () => {
+  const team = project({ 'AGENTS.md': 'Text.\n', 'CLAUDE.md': 'AGENTS.md' });
+  init(team);
+  expect(compile({ ...team, check: true })).toMatchObject({ ok: true, diagnostics: [{ code: 'symlink-as-file' }] });
+});

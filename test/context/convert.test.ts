@@ -42,6 +42,13 @@ test('imported layers stay clear of those in the workspace, and the file names a
   expect(fs.existsSync(path.resolve(team.at('.huoban/profiles'), $schema))).toBe(true);
 });
 
+test('--out writes JSON to a .json file, and refuses an ending that is not read as objects', () => {
+  const loose = project({ 'AGENTS.md': '# A\n' });
+  loose.run(['import', 'AGENTS.md', '--as', 'Profile', '--out', 'p.json']);
+  expect(JSON.parse(loose.read('p.json')).kind).toBe('Profile');
+  expect(loose.run(['import', 'AGENTS.md', '--as', 'Profile', '--out', 'p.md']).status).toBe(2);
+});
+
 test('export does not replace a file with other text unless forced, and then keeps it', () => {
   const loose = project({ 'a.md': '---\npaths: [src/**]\ntitle: Source\n---\nText.\n', 'AGENTS.md': 'Mine.\n' });
   expect(codesOf(loose.json('export', 'a.md', '--to', 'AGENTS.md'))).toEqual(['output-occupied']);

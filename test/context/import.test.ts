@@ -1,6 +1,7 @@
+import fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { compile, importEdits, init } from '../../src/index.js';
+import { compile, importEdits, init, share } from '../../src/index.js';
 import { codesOf, object, project, workspace } from '../support/project.js';
 
 const SOURCE = '.huoban/profiles/team.yaml';
@@ -55,7 +56,7 @@ test('an edit goes back to its layer, with the comments kept, and reaches the ot
 test.each([
   ['Run npm test.', 'computed', 17],
   ['- node: 20', 'computed', 20],
-  ['Keep the licence.', 'locks', 24],
+  ['Keep the licence.', 'locked', 24],
 ])('an edit of "%s" changes nothing, and the finding names the source', (line, reason, sourceLine) => {
   const team = compiled().edit('AGENTS.md', line, 'Changed.').edit('AGENTS.md', 'tabs', 'spaces');
   const before = team.snapshot(/^$/);
@@ -205,4 +206,80 @@ test('any edit of literal text comes back from compile, blank lines aside', () =
     }),
     { seed: Number(process.env.SEED ?? 3), numRuns: Number(process.env.RUNS ?? 60) },
   );
+});
+
+function adoptedProject(files) {
+  const team = project(files);
+  init(team);
+  return team;
+}
+
+describe('a file that begins to import its twin', () => {
+  test.each(['@AGENTS.md\n', '@AGENTS.md\nMine.\n', '@AGENTS.md\n\nRoot.\n\nMine.\n'])('keeps the shared text: %j', (edited) => {
+    const team = adoptedProject({ 'AGENTS.md': 'Root.\n', 'CLAUDE.md': 'Root.\n' }).write({ 'CLAUDE.md': edited });
+    expect(importEdits(team).ok && share(team).ok && compile(team).ok).toBe(true);
+    expect(team.read('AGENTS.md')).toBe(edited.includes('Mine') ? 'Root.\n\nMine.\n' : 'Root.\n');
+    expect(team.read('CLAUDE.md').trim()).toBe('@AGENTS.md');
+  });
+
+  test('is refused where its hosts follow no imports', () => {
+    const team = adoptedProject({ 'AGENTS.md': 'Root.\n', 'CLAUDE.md': 'Root.\n' }).write({ 'AGENTS.md': '@CLAUDE.md\n' });
+    expect(codesOf(importEdits(team))).toEqual(['import-conflict']);
+  });
+});
+
+test('a never-adopted file is taken for what it adds, for its own host, and a rival section is named', () => {
+  const team = adoptedProject({ 'AGENTS.md': '# P\n\nUse tabs.\n\n## Test\n\nnpm test\n' });
+  team.edit('.huoban/config.yaml', '[agents', '[claude, agents').write({ 'CLAUDE.md': '# P\n\nUse spaces.\n\n## Test\n\nnpm test\n' });
+  expect(codesOf(importEdits(team))).toEqual(['rival-versions']);
+  compile(team);
+  expect(team.read('CLAUDE.md').match(/npm test|spaces/g)!.sort()).toEqual(['npm test', 'spaces']);
+  expect(team.read('AGENTS.md')).not.toContain('spaces');
+});
+
+test('the sources that import rewrites are kept', () => {
+  const team = compiled().write({ 'AGENTS.md': compiled().read('AGENTS.md').replace('Be brief.\n', '') });
+  expect(team.read(`${importEdits(team).result!.backup}/${SOURCE}`)).toBe(TEAM);
+});
+
+test('text moved into a layer that other hosts get is refused', () => {
+  const team = compiled(['claude', 'codex'], { '.huoban/profiles/a.md': '---\nhosts: [codex]\n---\n# Codex\n\n- one\n', '.huoban/profiles/c.md': '# C\n\n- three\n' });
+  team.write({ 'AGENTS.md': '# C\n\n- three\n\n# Codex\n\n- one\n' });
+  expect(importEdits(team).diagnostics).toMatchObject([{ code: 'import-conflict', message: expect.stringContaining('moves text') }]);
+});
+
+test('turning alwaysApply on makes the layer always on', () => {
+  const team = compiled(['cursor', 'claude'], { '.huoban/profiles/py.md': '---\npaths: ["**/*.py"]\n---\nPython.\n' });
+  team.edit('.cursor/rules/py.mdc', 'false', 'true');
+  expect(importEdits(team).ok && compile(team).ok).toBe(true);
+  expect(team.read('CLAUDE.md')).toBe('Python.\n');
+});
+
+test.each([
+  ['only pointers', { '.huoban/profiles/py.md': '---\npaths: ["*.py"]\n---\nPython.\n' }],
+  ['an included file at its end', { '.huoban/profiles/a.md': 'See @README.md\n', 'README.md': 'Read me.\n' }],
+])('a line appended to a file with %s is kept', (_, files) => {
+  const team = compiled(['codex'], files);
+  const lines = `${team.read('AGENTS.md')}Note.\n`;
+  team.write({ 'AGENTS.md': lines });
+  expect(importEdits(team).ok && compile(team).ok).toBe(true);
+  expect(team.read('AGENTS.md').split('\n').filter(Boolean).sort()).toEqual(lines.split('\n').filter(Boolean).sort());
+});
+
+test('a renamed folder takes its layer along', () => {
+  const team = adoptedProject({ 'api/AGENTS.md': 'API.\n' });
+  fs.renameSync(team.at('api'), team.at('server'));
+  expect(importEdits(team).ok && compile(team).ok).toBe(true);
+  expect(team.hostFiles()).toEqual({ 'server/AGENTS.md': 'API.\n' });
+});
+
+test('an edit of text that two Profiles both state is refused, since the old text would come back', () => {
+  const text = '---\nname: tools\n---\nUse npm.\n';
+  const team = compiled(['agents'], { '.huoban/profiles/a.md': text, '.huoban/profiles/b.md': text }).edit('AGENTS.md', 'npm', 'pnpm');
+  expect(importEdits(team).diagnostics).toMatchObject([{ code: 'import-conflict', message: expect.stringContaining('b.md:4') }]);
+});
+
+test('an edit that would make its source invalid is refused', () => {
+  const team = compiled().edit('AGENTS.md', 'Then push.', 'Then {{ push }}.');
+  expect(importEdits(team).diagnostics).toMatchObject([{ code: 'import-conflict', message: expect.stringContaining('{{ push }}') }]);
 });

@@ -37,6 +37,7 @@ test('an empty project starts with agents and claude, and a second init changes 
   expect(team.json('init')).toMatchObject({ status: 0, result: { hosts: ['agents', 'claude'] } });
   const before = team.snapshot();
   expect(team.json('init')).toMatchObject({ status: 0, diagnostics: [{ code: 'already-initialised' }] });
+  expect(team.run(['init'], { cwd: '.huoban/profiles' }).stderr).toContain('already');
   expect(team.run(['init', '--hosts', 'cursr'])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('"cursor"'),
@@ -171,6 +172,20 @@ test('a personal file becomes a personal Profile', () => {
   const team = adopted({ 'CLAUDE.md': 'Team.\n', 'CLAUDE.local.md': 'PERSONAL\n', '.gitignore': '*.local.md\n' });
   expect(JSON.stringify(team.snapshot(/^\.huoban\/local\/|^CLAUDE\.local/))).not.toMatch(/PERSONAL|CLAUDE\.local/);
   expect(team.read('.huoban/local/profiles/_project-personal.md')).toContain('PERSONAL');
+});
+
+test('compile has git ignore an adopted personal file', () => {
+  const team = project({ 'CLAUDE.local.md': 'PERSONAL\n' });
+  init(team);
+  compile(team);
+  expect(team.read('.gitignore')).toBe('/CLAUDE.local.md\n');
+});
+
+test('a host added beside an adopted nested symlink gets a symlink too', () => {
+  const team = project({ 'api/AGENTS.md': 'API.\n', 'api/CLAUDE.md': { link: 'AGENTS.md' } });
+  init({ ...team, hosts: ['claude', 'codex', 'gemini', 'copilot'] });
+  expect(compile(team).diagnostics).toEqual([]);
+  expect(team.hostFiles()['api/GEMINI.md']).toBe('-> AGENTS.md');
 });
 
 test.skipIf(process.platform === 'win32')('letter case and modes come back', () => {

@@ -44,7 +44,7 @@ test('a scoped layer is native for Cursor and Copilot, and one line for Codex', 
   expect(team.hostFiles()).toEqual({
     '.cursor/rules/python.mdc': '---\nglobs: **/*.py\nalwaysApply: false\n---\nUse type hints.\n',
     '.github/instructions/python.instructions.md': '---\napplyTo: "**/*.py"\n---\nUse type hints.\n',
-    'AGENTS.md': '- Before working on `**/*.py`, read `.github/instructions/python.instructions.md`.\n',
+    'AGENTS.md': '- Before working on `**/*.py`, read `.github/instructions/python.instructions.md` unless you already have that rule.\n',
   });
 });
 
@@ -199,6 +199,18 @@ describe('personal Profiles', () => {
     expect(team.read('.huoban/lock.json')).toBe(compiled(SIX, { all: 'SHARED\n' }).read('.huoban/lock.json'));
     expect(team.read('AGENTS.override.md')).toBe('SHARED\n\nPERSONAL\n');
     expect(team.outcome.diagnostics.map(({ host }) => host)).toEqual(['gemini', 'opencode']);
+  });
+
+  test("override the team's text where the host reads only the personal file, and are a loss elsewhere", () => {
+    const team = compiled(['claude', 'codex'], { a: 'TEAM\n' }, { '.huoban/local/profiles/me.md': '---\nname: a\nmerge: override\n---\nMINE\n' });
+    expect(team.read('AGENTS.override.md')).toBe('MINE\n');
+    expect(team.outcome.diagnostics).toMatchObject([{ code: 'loss-unsupported', host: 'claude' }]);
+  });
+
+  test('leave no edited file behind unnamed', () => {
+    const team = compiled(['claude'], {}, personal);
+    team.edit('CLAUDE.local.md', 'PERSONAL', 'EDITED').remove('.huoban/local/profiles/me.md');
+    expect(codesOf(compile(team))).toEqual(['output-edited']);
   });
 
   test('are not written to a file that git tracks', () => {

@@ -62,3 +62,9 @@ test('rival skills stay apart', () => {
   compile(team);
   expect(team.hostFiles()).toEqual(before);
 });
+
+test.each(['See @AGENTS.md first.\n', 'See AGENTS.md for the rules.\n'])('a stub stays with its host: %j', (stub) => {
+  const team = adopted({ 'AGENTS.md': 'Text.\n', 'CLAUDE.md': stub });
+  expect(share(team).ok && compile(team).ok).toBe(true);
+  expect(team.read('AGENTS.md')).toBe('Text.\n');
+});

@@ -32,11 +32,11 @@ function initSummary({ hosts, adopted, written, pending, limited }: InitResult):
   return `${lines.join('\n')}\n`;
 }
 
-function importSummary({ adopted, carriedBack, written, pending }: ImportResult): string {
+function importSummary({ adopted, carriedBack, written, pending, backup }: ImportResult): string {
   const lines = [
     carriedBack.length > 0 && `Carried back the edits in ${some(carriedBack)}.`,
     adopted.length > 0 && `Adopted ${some(adopted)}.`,
-    written.length > 0 && `Wrote ${some(written)}.`,
+    written.length > 0 && `Wrote ${some(written)}.${backup ? ` The old text is in ${backup}.` : ''}`,
     adopted.length + carriedBack.length === 0 && 'There is nothing to import.',
     pending.length > 0 && `Next: run \`huoban compile\` to update ${some(pending)}.`,
   ];

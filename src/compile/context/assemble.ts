@@ -57,8 +57,10 @@ export function followImports(targets: Targets, includes: Includes): void {
     const all = unique([...byLine, ...byItem.flatMap(({ imported }) => imported)]);
     // An import that is itself in an imported file would vanish with the rest of that file's text.
     const lasting = byItem.filter(({ item }) => !all.some((other) => other.items.has(item)));
-    target.imports = unique([...byLine, ...lasting.flatMap(({ imported }) => imported)]);
-    for (const item of target.imports.flatMap((imported) => [...imported.items.keys()])) target.items.delete(item);
+    target.imports = all;
+    for (const { items } of [...byLine, ...lasting.flatMap(({ imported }) => imported)]) {
+      for (const item of items.keys()) target.items.delete(item);
+    }
   }
 }
 
@@ -143,6 +145,17 @@ function spansOf(parts: readonly Part[], headerLines: number): Span[] {
   );
 }
 
+function addGaps(parts: readonly Part[], target: Target): void {
+  for (const [index, part] of parts.entries()) {
+    const next = parts[index + 1];
+    const isOneList = part.item?.isPointer && next?.item?.isPointer;
+    // Adopted text follows the file's import lines exactly as it did.
+    const followsImport = !part.item && next?.item && target.items.get(next.item) && part.text.endsWith('\n');
+    if (next && !isOneList && !followsImport)
+      part.text += gapBetween({ text: part.text, source: part.block?.source }, next.block ?? next);
+  }
+}
+
 export function assemble(
   targets: Targets,
   target: Target,
@@ -153,12 +166,7 @@ export function assemble(
   const importLine = importLineOf(targets, target);
   const parts = partsOf(target, includes, inlining);
   if (importLine !== undefined) parts.unshift({ text: importLine, origin: layoutOrigin(targets.workspace, path) });
-  for (const [index, part] of parts.entries()) {
-    const next = parts[index + 1];
-    const isOneList = part.item?.isPointer && next?.item?.isPointer;
-    if (next && !isOneList)
-      part.text += gapBetween({ text: part.text, source: part.block?.source }, next.block ?? next);
-  }
+  addGaps(parts, target);
   const body = parts.map(({ text }) => text).join('');
   const dialect = target.rule && RULE_DIALECTS[target.rule.place.dialect];
   const hasHeader = !!dialect?.keys.length;

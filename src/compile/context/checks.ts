@@ -1,12 +1,13 @@
 import { collecting, finding, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import { didYouMean } from '../../diagnostics/wording.js';
 import { foldCase, isWithin, joinPath, normalizePath, pathProblem, WORKSPACE } from '../../files/paths.js';
+import { countLineBreaks } from '../../files/text.js';
 import { fromRoot, isExclusion } from '../../hosts/globs.js';
 import { distinctFindings } from '../../profile/effective.js';
 import { directoryOf, layerSources, locateIn, type LayerSource } from '../../profile/layer-source.js';
 import { mergeForHosts } from '../../profile/merge.js';
 import { profilesInForce, withAncestors, type ProfileEntry } from '../../profile/order.js';
-import { renderLayer } from '../../profile/render.js';
+import { locateContent, renderLayer } from '../../profile/render.js';
 import { HOST_IDS } from '../../standard/envelope.js';
 import { spelledHostFile } from '../../standard/host-file.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -59,6 +60,15 @@ function scopeFindings(source: LayerSource): Diagnostic[] {
   return found;
 }
 
+function markerFindings(source: LayerSource): Diagnostic[] {
+  const { content = '' } = source.layer;
+  const start = content.includes('<<<<<<< ') && /^>{7} /m.test(content) ? content.search(/^<{7} /m) : -1;
+  const above = content.slice(0, Math.max(0, start));
+  const isFenced = (above.match(/^\s*(?:```|~~~)/gm)?.length ?? 0) % 2 === 1;
+  if (start < 0 || isFenced) return [];
+  return [finding('conflict-markers', `Layer "${source.layer.name}" has git's conflict markers.`, locateContent(source, countLineBreaks(above)))];
+}
+
 function mergeFindings(profiles: readonly ProfileEntry[]): Diagnostic[] {
   const found: Diagnostic[] = [];
   for (const { layer } of mergeForHosts(layerSources(profiles), HOST_IDS, found).flat()) {
@@ -76,7 +86,7 @@ export function checkProfiles(workspace: Workspace): Diagnostic[] {
     ...(workspace.personal.length > 0 ? mergeFindings(withAncestors(workspace, [...team, ...workspace.personal])) : []),
   ];
   return [
-    ...all.flatMap((source) => [...pathFindings(workspace, source), ...scopeFindings(source)]),
+    ...all.flatMap((source) => [...pathFindings(workspace, source), ...scopeFindings(source), ...markerFindings(source)]),
     ...distinctFindings(merged),
   ];
 }

@@ -1,4 +1,5 @@
-import { baseName } from '../../files/paths.js';
+import path from 'node:path';
+import { parentOf } from '../../files/paths.js';
 import { withProjectSettings } from '../../hosts/context-places.js';
 import type { Host } from '../../hosts/host.js';
 import { isHostPath } from '../../hosts/lookup.js';
@@ -43,9 +44,9 @@ function linkNestedTwins(targets: Targets, deliveries: readonly Delivery[]): Map
   const twins = targets.workspace.config.symlinks === false ? [] : twinHomes(targets);
   const nested = deliveries.filter(({ file: { target } }) => {
     const { context } = target.addresses[0]!;
-    return context?.directory && twins.includes(context.place) && target.addresses.length === 1;
+    return context?.directory && twins.includes(context.place);
   });
-  const isAdopted = ({ file }: Delivery): number => Number([...file.target.items.values()].some(Boolean));
+  const isAdopted = ({ file }: Delivery): number => Number(file.target.addresses.length > 1 || [...file.target.items.values()].some(Boolean));
   for (const group of groupBy(
     nested,
     ({ file }) => `${file.target.addresses[0]!.context!.directory}\0${file.content}`,
@@ -102,8 +103,8 @@ export function emitContext({ workspace, hosts: rows }: Pick<CompileInput, 'work
     const { file } = delivery;
     const kept = links.get(delivery)?.file;
     if (kept)
-      return [{ type: 'link', path: file.path, target: baseName(kept.path), feature: 'context', origin: file.origin }];
-    return file.target.addresses.map(({ path }) => (path === file.path ? file : { ...file, path }));
+      return [{ type: 'link', path: file.path, target: path.posix.relative(parentOf(file.path), targets.realPath(kept.path)), feature: 'context', origin: file.origin }];
+    return file.target.addresses.map((address) => (address.path === file.path ? file : { ...file, path: address.path }));
   });
   const shared = deliveries.filter(({ file }) => !file.personal);
   const faults = deliveryFaults(hosts, shared);

@@ -2,6 +2,7 @@ import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { joinPath } from '../../files/paths.js';
 import { contextPlace } from '../../hosts/context-places.js';
 import type { Host } from '../../hosts/host.js';
+import { PERSONAL_RULE } from '../../hosts/lookup.js';
 import { ALWAYS } from '../../hosts/rules.js';
 import { layerSources } from '../../profile/layer-source.js';
 import { withAncestors, type ProfileEntry } from '../../profile/order.js';
@@ -9,8 +10,6 @@ import { scopeNote } from '../../profile/render.js';
 import { loss } from '../emission.js';
 import { contextItems, originOf, type Item } from './items.js';
 import type { Target, Targets } from './targets.js';
-
-const PERSONAL_RULE = 'huoban.local';
 
 /** What personal Profiles add to the team's. */
 function personalItems({ workspace, hosts }: Targets, team: readonly ProfileEntry[]): Item[] {
@@ -60,17 +59,26 @@ function placeFor(targets: Targets, host: Host, item: Item): Target | undefined 
   return targets.put(address, shown, pin);
 }
 
+/** Takes the team's text that a personal layer overrides out of a personal file, and says whether any still reaches the host. */
+function stillOverridden(targets: Targets, host: Host, item: Item, target: Target): boolean {
+  const overridden = new Set(item.layer.overridden.flatMap(({ source, by }) => (by.entry.origin === 'personal' ? source.layer : [])));
+  const isOverridden = (other: Item): boolean => other.audience.has(host) && other.blocks.some(({ source }) => overridden.has(source.layer));
+  const copies = [...target.items.keys()].filter(isOverridden);
+  for (const copy of copies) target.items.delete(copy);
+  return overridden.size > 0 && copies.length === 0 && targets.all().some(({ items }) => [...items.keys()].some(isOverridden));
+}
+
 /** Puts personal text in git-ignored files only. */
 export function placePersonal(targets: Targets, team: readonly ProfileEntry[]): Diagnostic[] {
   if (targets.workspace.personal.length === 0) return [];
+  const hint = 'Limit the layer with `hosts`, or use the settings in your home folder for this host.';
   return personalItems(targets, team).flatMap((item) =>
     [...item.audience].flatMap((host) => {
+      const lost = (effect: string): Diagnostic => loss('loss-unsupported', originOf(item.blocks[0]!), host, effect, hint);
       const target = placeFor(targets, host, item);
-      if (target) target.personal = true;
-      const hint = 'Limit the layer with `hosts`, or use the settings in your home folder for this host.';
-      return target || host.id === 'agents'
-        ? []
-        : loss('loss-unsupported', originOf(item.blocks[0]!), host, 'has no project file for personal text', hint);
+      if (!target) return host.id === 'agents' ? [] : lost('has no project file for personal text');
+      target.personal = true;
+      return stillOverridden(targets, host, item, target) ? lost("still loads the team's text that this overrides") : [];
     }),
   );
 }

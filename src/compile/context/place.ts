@@ -88,7 +88,7 @@ class Placer {
     const ruleFile = placed.find((target) => target.rule)?.addresses[0]!.path;
     const file = ruleFile ?? targets.freePath(POINTED_RULES, '.md', item, -1 - this.#pointers.length);
     if (!ruleFile) targets.put({ path: file }, item);
-    this.#pointers.push([pointerTo(file, item), hosts]);
+    this.#pointers.push([pointerTo(file, item, ruleFile !== undefined), hosts]);
   }
 
   #placeAfresh(item: Item, needing: ReadonlySet<Host>): Target[] {

@@ -4,7 +4,9 @@ import { locateIn } from '../../profile/layer-source.js';
 import { ruleScopeOf, type Item } from './items.js';
 
 /** One line that sends a host with no scoped or on-demand rules to the file that has the text. */
-export function pointerTo(file: string, item: Item): Item {
+export function pointerTo(file: string, item: Item, isAlsoNative: boolean): Item {
+  // Hosts that load the rule themselves may read the pointer too.
+  const unless = isAlsoNative ? ' unless you already have that rule' : '';
   const { paths, description } = ruleScopeOf(item);
   const { layer } = item;
   // An `@word` in the description would be taken for an import.
@@ -15,7 +17,7 @@ export function pointerTo(file: string, item: Item): Item {
     .replace(/(?<=^| )@\S+/g, codeSpan);
   const text =
     paths.length > 0
-      ? `- Before working on ${paths.map(codeSpan).join(', ')}, read ${codeSpan(file)}.\n`
+      ? `- Before working on ${paths.map(codeSpan).join(', ')}, read ${codeSpan(file)}${unless}.\n`
       : `- Read ${codeSpan(file)} when this is relevant: ${topic}.\n`;
   const { source } = item.blocks[0]!;
   const locate = (): ReturnType<typeof locateIn> =>

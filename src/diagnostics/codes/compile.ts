@@ -26,6 +26,16 @@ export const compileCodes = {
     meaning: 'A host reads a file that is not in the workspace, so other hosts do not get it.',
     hint: 'Run `huoban import` to adopt it.',
   },
+  'symlink-as-file': {
+    severity: 'warning',
+    meaning: 'git checked a symlink out as a small text file, so the host reads a path and not the text behind it.',
+    hint: 'Set `core.symlinks` in git and check the file out again, or use copies: `symlinks: false` and no `symlink` in the `layout` of the config.',
+  },
+  'conflict-markers': {
+    severity: 'warning',
+    meaning: "A layer's content has git's conflict markers, which would reach the model.",
+    hint: 'Finish the merge in this file.',
+  },
   'not-adopted': {
     severity: 'warning',
     meaning: 'A host file or entry could not be adopted. It stays where it is, and huoban does not touch it.',

@@ -68,6 +68,20 @@ function headerProposals(
   return values.map(([field, value]) => ({ source, field, value, file: file.path }));
 }
 
+/** Text that moved into a layer for other hosts would silently gain or lose readers. */
+function movesAcrossLimits(file: string, contents: ReadonlyMap<Part, string>): Diagnostic[] {
+  const linesOf = (text: string): Set<string> => new Set(text.split('\n').filter((line) => /[\p{L}\p{N}]/u.test(line)));
+  const changes = [...contents].map(([part, content]) => ({ part, before: linesOf(part.text), after: linesOf(content) }));
+  const leftBy = new Map(changes.flatMap(({ part, before, after }) => [...before].filter((line) => !after.has(line)).map((line) => [line, part])));
+  return changes.flatMap(({ part, before, after }) => {
+    const moved = [...after].find((line) => !before.has(line) && leftBy.has(line) && leftBy.get(line)!.item!.audience !== part.item!.audience);
+    if (moved === undefined) return [];
+    const [from, to] = [leftBy.get(moved)!, part].map(({ origin }) => formatLocation(origin.locate(0)));
+    const message = `The edit of ${file} moves text from ${from} to ${to}, which other hosts get.`;
+    return { ...finding('import-conflict', message, { file }), detail: ` ${moved}\n` };
+  });
+}
+
 function proposalsOf(
   file: ContextFile,
   content: string,
@@ -80,7 +94,7 @@ function proposalsOf(
       : { fields: undefined, body: content, bodyLine: 1 };
   if (!document) return [];
   const edited = editedParts(file.path, file.parts, document.body, document.bodyLine);
-  diagnostics.push(...edited.diagnostics);
+  diagnostics.push(...edited.diagnostics, ...movesAcrossLimits(file.path, edited.contents));
   const leaks = (part: Part): boolean => !!file.personal && part.block!.source.entry.origin !== 'personal';
   for (const part of [...edited.contents.keys()].filter(leaks)) {
     const message = `${file.path} is personal, and the edited text is the team's, from ${formatLocation(part.origin.locate(0))}.`;

@@ -29,7 +29,7 @@ export function draftsOf(disk: Disk, texts: readonly HostText[]): Draft[] {
   const byKey = new Map<string, Draft[]>();
   for (const group of groupBy(texts, ({ found }) => disk.resolve(found.path)).values()) {
     const text = group.find(({ found }) => disk.resolve(found.path) === found.path) ?? group[0];
-    if (text.importLines && text.body === '') continue;
+    if (text.isCovered) continue;
     const aliases = group.filter((other) => other !== text);
     // A file that repeats what it imports must keep its own copy.
     const key = [text.personal, text.found.directory, text.imports, scopeKey(text.scope), coreOf(text.body)].join('\0');

@@ -2,7 +2,6 @@ import { edgesOf, repad, type Part } from '../../compile/context/assemble.js';
 import { finding, formatLocation, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import { splitLines } from '../../files/text.js';
 import { lineHunks, type Hunk } from '../../formats/line-merge.js';
-import { locateIn } from '../../profile/layer-source.js';
 
 /** One line of a planned file's body. */
 interface Line {
@@ -18,8 +17,7 @@ interface Line {
 export function fixedBecause({ block, item }: Part): string | undefined {
   if (!block?.literal || !item) return 'is computed from';
   if (block.source.entry.origin === 'vendor') return 'is vendored at';
-  const { lockedBy } = item.layer;
-  return lockedBy && `is in a layer that ${formatLocation(locateIn(lockedBy, 'locked'))} locks, at`;
+  return item.layer.lockedBy && 'is locked, and comes from';
 }
 
 const lineIsFixed = ({ part, offset }: Line): string | undefined =>
@@ -39,6 +37,9 @@ function linesOf(parts: readonly Part[]): Line[] {
   );
 }
 
+/** Pointers and included files, which follow the text that they belong to. What is added after them joins that text. */
+const isAppendix = ({ item, block }: Part): boolean => !!item?.isPointer || (!!block && !block.literal && !item?.blocks.includes(block) && block !== item?.heading);
+
 /** Adds lines to the text that they touch, or else to the one above. Returns the line that is in the way, if any. */
 function insert(lines: Line[], at: number, text: string): Line | undefined {
   const [above, below] = [lines[at - 1], lines[at]];
@@ -49,9 +50,8 @@ function insert(lines: Line[], at: number, text: string): Line | undefined {
   const taker = choices.find((line) => line && !fixedBecause(line.part));
   if (taker === below && below) below.before += text;
   else if (taker) taker.now += text;
-  else if (above?.part.item?.isPointer && !below) {
-    // What is added below the closing list of pointers belongs to the text above that list.
-    const last = lines.findLast((line) => !line.part.item?.isPointer);
+  else if (above && !below && isAppendix(above.part)) {
+    const last = lines.findLast((line) => !isAppendix(line.part));
     if (!last || fixedBecause(last.part)) return above;
     last.now += text.replace(/^\n/, '');
   } else return isBlank(text) ? undefined : (choices[0] ?? below);
@@ -98,14 +98,15 @@ export function editedParts(
     const blocker = applyHunk(lines, hunk);
     if (!blocker) return [];
     const source = formatLocation(blocker.part.origin.locate(blocker.offset));
-    const line = firstLine + hunk.start;
+    const line = firstLine + (hunk.end > hunk.start ? lines.indexOf(blocker, hunk.start) : hunk.start);
+    const subject = hunk.end > hunk.start ? `${file}:${line}` : `The text added at ${file}:${line} touches text that`;
     const detail = [
       ...lines.slice(hunk.start, hunk.end).map(({ text }) => `-${text}`),
       ...hunk.lines.map((text) => `+${text}`),
     ].join('');
     return [
       {
-        ...finding('import-conflict', `${file}:${line} ${lineIsFixed(blocker) ?? 'is computed from'} ${source}.`, {
+        ...finding('import-conflict', `${subject} ${lineIsFixed(blocker) ?? 'is computed from'} ${source}.`, {
           file,
           line,
           column: 1,

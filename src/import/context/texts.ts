@@ -28,6 +28,8 @@ export interface HostText {
   personal: boolean;
   /** Opening lines that only import other host files. They go to the config's layout, not into a layer. */
   importLines?: string;
+  /** Nothing is left of it for a layer: it only imports, or repeats what the workspace has. */
+  isCovered?: boolean;
   /** The host files that it imports. */
   imports: string[];
 }
@@ -83,10 +85,9 @@ function splitImports(disk: Disk, text: HostText, isHostFile: (path: string) => 
     .flatMap(({ path }) => fileOf(path) ?? [])
     .filter((file) => disk.resolve(file) !== disk.resolve(found.path));
   const opening = /^\s*(?:@\S+[ \t]*(?:\n+|$))+/.exec(body)?.[0];
-  const isApart = opening === body || opening?.endsWith('\n\n');
-  if (!opening || !isApart || text.imports.length === 0 || !findMentions(opening).every(({ path }) => fileOf(path)))
-    return;
-  text.importLines = opening === body ? opening : opening.replace(/(?<=[^\n]\n)\n$/, '');
+  if (!opening || text.imports.length === 0 || !findMentions(opening).every(({ path }) => fileOf(path))) return;
+  text.importLines = opening;
+  text.isCovered = opening === body;
   text.body = body.slice(opening.length);
 }
 
