@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { library } from '../libraries/library.js';
 import type { Disk } from './disk.js';
 import { joinPath, parentOf } from './paths.js';
@@ -6,17 +8,26 @@ interface Rules {
   test(path: string): { ignored: boolean; unignored: boolean };
 }
 
-/** Makes a test of whether the project's `.gitignore` files ignore a path. End a folder's path with `/`. */
+const rulesOf = (text: string | undefined): Rules | undefined =>
+  text && /^[^#\s]/m.test(text)
+    ? library('ignore').ignore({ allowRelativePaths: true, ignorecase: false }).add(text)
+    : undefined;
+
+/** Makes a test of whether `.git/info/exclude`, where people list their own files, names a path. */
+export function gitExcludes(disk: Disk): (file: string) => boolean {
+  const file = path.join(disk.root, '.git', 'info', 'exclude');
+  const rules = rulesOf(fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined);
+  return (candidate) => rules?.test(candidate).ignored ?? false;
+}
+
+/** Makes a test of whether git ignores a path, by the repository's own lists. End a folder's path with `/`. */
 export function gitIgnores(disk: Disk): (file: string) => boolean {
   const known = new Map<string, Rules | undefined>();
+  let excludes: ReturnType<typeof gitExcludes> | undefined;
   const rulesIn = (folder: string): Rules | undefined => {
     if (!known.has(folder)) {
       const file = joinPath(folder, '.gitignore');
-      const text = disk.type(file) === 'file' ? disk.bytes(file)?.toString() : undefined;
-      known.set(
-        folder,
-        text ? library('ignore').ignore({ allowRelativePaths: true, ignorecase: false }).add(text) : undefined,
-      );
+      known.set(folder, rulesOf(disk.type(file) === 'file' ? disk.bytes(file)?.toString() : undefined));
     }
     return known.get(folder);
   };
@@ -24,7 +35,7 @@ export function gitIgnores(disk: Disk): (file: string) => boolean {
     for (let folder = parentOf(file.replace(/\/$/, '')); ; folder = parentOf(folder)) {
       const verdict = rulesIn(folder)?.test(folder ? file.slice(folder.length + 1) : file);
       if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
-      if (!folder) return false;
+      if (!folder) return (excludes ??= gitExcludes(disk))(file);
     }
   };
 }

@@ -4,7 +4,7 @@ import { locator } from '../files/text.js';
 import { library } from '../libraries/library.js';
 import { MAX_NESTING, MAX_OBJECTS } from '../standard/limits.js';
 import { lookalikeHint, refuseNesting, refuseUnhashable, type SourceDocument } from './document.js';
-import { readSimpleYaml, simpleLocator, type SimpleLocator } from './simple-yaml.js';
+import { quickMarks, readQuickYaml } from './quick-yaml.js';
 import { editYaml } from './yaml-edit.js';
 import { findNode, keyText, offsetOf, YAML_OPTIONS } from './yaml-nodes.js';
 
@@ -125,14 +125,20 @@ function yamlDocuments(file: string, text: string, values: unknown[], firstLine 
   });
 }
 
-/** Asks the library only for the positions that the quick reader does not keep, so that a warning costs little. */
-function simpleDocuments(file: string, text: string, values: unknown[], firstLine: number): SourceDocument[] {
-  let find: SimpleLocator | undefined;
-  return yamlDocuments(file, text, values, firstLine).map((document, index) => ({
-    ...document,
-    locate(path, part) {
-      const found = (find ??= simpleLocator(text))(index, path, part);
-      return found ? { file, line: firstLine + found.line, column: found.column } : document.locate(path, part);
+/** Asks `yaml` only for the positions that the quick reader lacks, so that a warning costs little. */
+function quickDocuments(file: string, text: string, values: unknown[], firstLine: number): SourceDocument[] {
+  let marks: ReturnType<typeof quickMarks> | undefined;
+  const at = locator(file, text, firstLine);
+  return yamlDocuments(file, text, values, firstLine).map((full, index) => ({
+    value: full.value,
+    edit: full.edit,
+    locate(path, part = 'value') {
+      const offset = (marks ??= quickMarks(text))(index, path)?.[part];
+      return offset === undefined ? full.locate(path, part) : at(offset);
+    },
+    locateLine(path, offset) {
+      const start = (marks ??= quickMarks(text))(index, path)?.text;
+      return start === undefined ? full.locateLine(path, offset) : { file, line: at(start).line + offset };
     },
   }));
 }
@@ -143,8 +149,8 @@ export function parseYaml(
   text: string,
   { firstLine = 1, onError }: { firstLine?: number; onError?: (error: unknown) => void } = {},
 ): SourceDocument[] {
-  const simple = readSimpleYaml(text);
-  if (simple && simple.length <= MAX_OBJECTS) return simpleDocuments(file, text, simple, firstLine);
+  const quick = readQuickYaml(text);
+  if (quick && quick.length <= MAX_OBJECTS) return quickDocuments(file, text, quick, firstLine);
 
   const at = locator(file, text, firstLine);
   const values: unknown[] = [];

@@ -10,7 +10,8 @@ export const POINTED_RULES = '.agents/context';
 export const PERSONAL_RULE = 'huoban.local';
 
 export const isPersonalPath = (file: string): boolean =>
-  baseName(file).startsWith(`${PERSONAL_RULE}.`) || HOSTS.some(({ context }) => context.personal && `/${file}`.endsWith(`/${context.personal}`));
+  baseName(file).startsWith(`${PERSONAL_RULE}.`) ||
+  HOSTS.some(({ context }) => context.personal && `/${file}`.endsWith(`/${context.personal}`));
 
 /** The rows of these hosts, in the table's order. */
 export const hostRows = (ids: readonly HostId[]): Host[] => HOSTS.filter((host) => ids.includes(host.id));

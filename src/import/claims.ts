@@ -26,8 +26,12 @@ function comesBack(
   if (file?.type !== 'file') return false;
   const text = disk.text(path)!;
   if (text === file.content) return true;
-  const imported = isContextFile(file) ? file.target.imports.map(({ addresses }) => planned.get(disk.resolve(addresses[0]!.path))) : [];
-  const lines = new Set([file, ...imported].flatMap((each) => (each?.type === 'file' ? each.content.toString().split('\n') : [])));
+  const imported = isContextFile(file)
+    ? file.target.imports.map(({ addresses }) => planned.get(disk.resolve(addresses[0]!.path)))
+    : [];
+  const lines = new Set(
+    [file, ...imported].flatMap((each) => (each?.type === 'file' ? each.content.toString().split('\n') : [])),
+  );
   const body = file.format === 'frontMatter' ? readMarkdown(path, text).body : text;
   return body.split('\n').every((line) => lines.has(line) || line.trim() === '');
 }
@@ -70,11 +74,15 @@ export function returningLines(edits: readonly EditedFile[], emission: Emission)
     const after = planned.get(before.path);
     if (!isContextFile(before) || after?.type !== 'file' || !isContextFile(after)) return [];
     const [was, typed, now] = [before.content, content.toString(), after.content].map(countLines);
-    const isBack = (line: string): boolean => (typed!.get(line) ?? 0) < (was!.get(line) ?? 0) && now!.get(line)! >= was!.get(line)!;
+    const isBack = (line: string): boolean =>
+      (typed!.get(line) ?? 0) < (was!.get(line) ?? 0) && now!.get(line)! >= was!.get(line)!;
     const part = after.parts.find(({ text, block }) => block?.literal && text.split('\n').some(isBack));
     if (!part) return [];
     const offset = part.text.split('\n').findIndex(isBack);
     const message = `A line that was taken out of ${before.path} would come back from ${formatLocation(part.origin.locate(offset))}.`;
-    return { ...finding('import-conflict', message, { file: before.path }), detail: `-${part.text.split('\n')[offset]}\n` };
+    return {
+      ...finding('import-conflict', message, { file: before.path }),
+      detail: `-${part.text.split('\n')[offset]}\n`,
+    };
   });
 }

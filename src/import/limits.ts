@@ -45,14 +45,15 @@ export function pointsAtContext({ content = '', files }: Layer): boolean {
   return [...named, ...findMentions(content).map(({ path }) => path)].some(isOther);
 }
 
-const SHORTEST_TELLING_LINE = 20;
+// In bytes, since a line of Chinese says as much in a third of the characters.
+const SHORTEST_TELLING_LINE = 16;
 
 const tellingLines = ({ content = '' }: Layer): Set<string> =>
   new Set(
     content
       .split('\n')
       .map((line) => line.trim())
-      .filter((line) => line.length >= SHORTEST_TELLING_LINE),
+      .filter((line) => Buffer.byteLength(line) >= SHORTEST_TELLING_LINE),
   );
 
 /** The ways in which a layer says which text it is: its merge key, its rule files' names and its first heading. */

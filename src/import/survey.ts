@@ -1,10 +1,10 @@
 import { collecting, finding, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { listOf } from '../diagnostics/wording.js';
 import type { Disk } from '../files/disk.js';
-import { gitIgnores } from '../files/gitignore.js';
+import { gitExcludes, gitIgnores } from '../files/gitignore.js';
 import { CONFIG_FILE, joinPath } from '../files/paths.js';
 import { PLACE_FEATURES, placesOf, type Host } from '../hosts/host.js';
-import { isInUse } from '../hosts/lookup.js';
+import { isInUse, isPersonalPath } from '../hosts/lookup.js';
 import { HOSTS } from '../hosts/table.js';
 import { unique } from '../standard/json.js';
 import { filesBelow } from '../workspace/discover.js';
@@ -46,6 +46,27 @@ function leftBehind(disk: Disk): Diagnostic[] {
   return [{ ...finding('not-adopted', message, undefined, hint), severity: 'info' }];
 }
 
+/** What only this checkout hides from git is one person's, and must not enter the tracked workspace. */
+function withoutPrivate(disk: Disk, found: SurveyedFile[], diagnostics: Diagnostic[]): SurveyedFile[] {
+  const isExcluded = gitExcludes(disk);
+  const isPrivate = ({ path, feature }: SurveyedFile): boolean =>
+    isExcluded(feature === 'skills' ? `${path}/` : path) && !(feature === 'context' && isPersonalPath(path));
+  const names = unique(found.filter(isPrivate).map(({ path }) => path));
+  if (names.length > 0) {
+    const message = `.git/info/exclude marks ${listOf(names, 'and', 5)} as yours alone, so nothing was adopted from there.`;
+    diagnostics.push({
+      ...finding(
+        'not-adopted',
+        message,
+        undefined,
+        'To keep personal text in huoban, put it in .huoban/local/profiles/.',
+      ),
+      severity: 'info',
+    });
+  }
+  return found.filter((file) => !isPrivate(file));
+}
+
 /** Every file of every known host, in the whole project. */
 export function surveyProject(disk: Disk, diagnostics: Diagnostic[]): SurveyedFile[] {
   const folders = projectFolders(disk, diagnostics);
@@ -53,13 +74,18 @@ export function surveyProject(disk: Disk, diagnostics: Diagnostic[]): SurveyedFi
   if (nested.length > 0) {
     const message = `Below the root only context files such as AGENTS.md are adopted, so these were left alone: ${listOf(nested, 'and', 50)}.`;
     diagnostics.push({
-      ...finding('not-adopted', message, undefined, 'To manage them, make a .huoban folder there and run `huoban init` beside it.'),
+      ...finding(
+        'not-adopted',
+        message,
+        undefined,
+        'To manage them, make a .huoban folder there and run `huoban init` beside it.',
+      ),
       severity: 'info',
     });
   }
   // Nothing can be done about these, so only `init` names them.
   if (!disk.type(CONFIG_FILE)) diagnostics.push(...leftBehind(disk));
-  return findHostFiles(disk, HOSTS, folders, diagnostics);
+  return withoutPrivate(disk, findHostFiles(disk, HOSTS, folders, diagnostics), diagnostics);
 }
 
 /** The files that these hosts use. The others are named. */

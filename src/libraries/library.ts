@@ -12,6 +12,7 @@ interface Libraries {
   picomatch: typeof import('./entries/picomatch.js');
   programs: typeof import('./entries/programs.js');
   prompts: typeof import('./entries/prompts.js');
+  quickYaml: typeof import('./entries/quickYaml.js');
   shell: typeof import('./entries/shell.js');
   tokens: typeof import('./entries/tokens.js');
   toml: typeof import('./entries/toml.js');

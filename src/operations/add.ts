@@ -5,7 +5,7 @@ import { commit, exclusively } from '../files/transaction.js';
 import { installedBase, packChanges, packFolder, type PackFile } from '../packs/install.js';
 import { shippedFiles } from '../packs/shipped.js';
 import { sameValue } from '../standard/hash.js';
-import { editorSchemaChanges } from '../workspace/authoring.js';
+import { supportFileChanges } from '../workspace/authoring.js';
 import { loadWorkspace } from '../workspace/load.js';
 import { checkWorkspace, emitWorkspace } from './features.js';
 import { operation, type CommonOptions, type Outcome } from './outcome.js';
@@ -40,7 +40,7 @@ export function addPack(options: AddOptions): Outcome<AddResult> {
       const { files, changes } = packChanges(disk, pack, wanted);
       const known = new Set(errorsIn(disk).map(({ message }) => message));
       refuseOnErrors(errorsIn(disk.with(changes)).filter(({ message }) => !known.has(message)));
-      commit(disk.root, [...changes, ...editorSchemaChanges(disk)]);
+      commit(disk.root, [...changes, ...supportFileChanges(disk)]);
       return { result: { pack, folder: packFolder(pack), files, outdated: !sameValue(wanted, shipped) } };
     }),
   );

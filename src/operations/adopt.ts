@@ -18,7 +18,7 @@ import { handEdits, type HandEdit } from '../sync/hand-edits.js';
 import { readOwnership, recorded, type Ownership } from '../sync/lock.js';
 import { isBlocked } from '../sync/output.js';
 import { reconcile } from '../sync/reconcile.js';
-import { editorSchemaChanges } from '../workspace/authoring.js';
+import { supportFileChanges } from '../workspace/authoring.js';
 import { loadWorkspace } from '../workspace/load.js';
 import { idOf } from '../workspace/workspace.js';
 import { checkWorkspace, emitWorkspace, FEATURES } from './features.js';
@@ -170,5 +170,5 @@ export function takeIn(
     pending: pendingOutputs(disk.with(changes), emission, diagnostics),
     limited: unique(hostLimits(after.workspace).map(({ entry }) => idOf(entry))),
   };
-  return { changes: [...backup.changes, ...changes, ...editorSchemaChanges(disk)], result };
+  return { changes: [...backup.changes, ...changes, ...supportFileChanges(disk)], result };
 }

@@ -11,7 +11,7 @@ import { generationFindings, trackGenerations } from '../sync/generations.js';
 import { readOwnership, recordedKeys } from '../sync/lock.js';
 import { isBlocked, type OutputState } from '../sync/output.js';
 import { blockedFinding, outputDiff, reconcile, staleFinding, syncChanges } from '../sync/reconcile.js';
-import { editorSchemaChanges } from '../workspace/authoring.js';
+import { supportFileChanges } from '../workspace/authoring.js';
 import { loadWorkspace } from '../workspace/load.js';
 import { evidenceOutputs } from './evidence.js';
 import { emitWorkspace } from './features.js';
@@ -63,8 +63,17 @@ function compileIn(disk: Disk, options: CompileOptions): Report<CompileResult> {
     diagnostics.push(finding('unmanaged-file', `${file} is read by a host, and is not in the workspace.`, { file }));
   }
   for (const { path: file, type } of emission.files) {
-    if (type !== 'link' || disk.type(file) !== 'file' || !state.outputs.some((output) => output.path === file && output.state === 'current')) continue;
-    diagnostics.push(finding('symlink-as-file', `${file} should be a symlink, and this checkout has only its target's name.`, { file }));
+    if (
+      type !== 'link' ||
+      disk.type(file) !== 'file' ||
+      !state.outputs.some((output) => output.path === file && output.state === 'current')
+    )
+      continue;
+    diagnostics.push(
+      finding('symlink-as-file', `${file} should be a symlink, and this checkout has only its target's name.`, {
+        file,
+      }),
+    );
   }
   const isDryRun = options.check || options.diff;
   for (const output of state.outputs) {
@@ -79,7 +88,7 @@ function compileIn(disk: Disk, options: CompileOptions): Report<CompileResult> {
   if (isDryRun || diagnostics.some(isError)) return { result: { written: false, files }, diagnostics };
 
   const { changes, backup } = syncChanges(disk, state, ownership);
-  commit(disk.root, [...changes, ...editorSchemaChanges(disk)]);
+  commit(disk.root, [...changes, ...supportFileChanges(disk)]);
   return { result: { written: true, files, backup }, diagnostics };
 }
 

@@ -62,7 +62,8 @@ export function importFile(options: ImportFileOptions): Outcome<ImportFileResult
     const inProject = relativePath(root ?? cwd, path.resolve(cwd, options.file));
     const file = pathProblem(inProject) ? options.file.replaceAll('\\', '/') : inProject;
     const out = path.resolve(cwd, options.out ?? 'imported.yaml');
-    if (!isDataFile(out)) refuse('usage', `${options.out} would not be read as objects.`, undefined, 'End its name in .yaml or .json.');
+    if (!isDataFile(out))
+      refuse('usage', `${options.out} would not be read as objects.`, undefined, 'End its name in .yaml or .json.');
     const others = (): Set<string> => {
       if (root === undefined) return new Set();
       const disk = new Disk(
@@ -87,7 +88,9 @@ export function importFile(options: ImportFileOptions): Outcome<ImportFileResult
     const { objects, diagnostics } = conversion;
     const $schema = schemaFor(root, out);
     const named = objects.map((object) => ({ $schema, ...object }));
-    const formatted = /\.json$/i.test(out) ? formatJson(named.length === 1 ? named[0] : named) : formatObjects(objects, $schema);
+    const formatted = /\.json$/i.test(out)
+      ? formatJson(named.length === 1 ? named[0] : named)
+      : formatObjects(objects, $schema);
     const isWritten = options.out !== undefined && objects.length > 0;
     if (isWritten) writeNamedFile(options.out!, cwd, formatted, options.force);
     return { result: { objects, text: formatted, written: isWritten ? options.out : undefined }, diagnostics };

@@ -112,7 +112,14 @@ export function share(options: ShareOptions = {}): Outcome<ShareResult> {
       const edits = limits.flatMap((limit): SourceEdit[] => {
         if (!options.objects?.length && limit.layer && pointsAtContext(limit.layer)) {
           const message = `${labelOf(limit)} points at another context file, so it stays with its hosts.`;
-          diagnostics.push(finding('adoption-note', message, locate(limit.entry, limit.path), 'Take that line out, or name the object to share it anyway.'));
+          diagnostics.push(
+            finding(
+              'adoption-note',
+              message,
+              locate(limit.entry, limit.path),
+              'Take that line out, or name the object to share it anyway.',
+            ),
+          );
           return [];
         }
         const rivals = rivalsOf(limit);

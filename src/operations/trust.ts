@@ -8,7 +8,7 @@ import { compact } from '../standard/json.js';
 import type { Trust, TrustLevel, TrustSpec } from '../standard/kinds/trust.js';
 import { claimName, toName } from '../standard/objects.js';
 import { adapterFile } from '../workspace/adapter-sources.js';
-import { editingSources, editorSchemaChanges, writingObjects } from '../workspace/authoring.js';
+import { editingSources, supportFileChanges, writingObjects } from '../workspace/authoring.js';
 import { loadWorkspace } from '../workspace/load.js';
 import { fileHashes, recordsOf, reviewOf, subjectHash } from '../workspace/trust.js';
 import { idOf, isEntryOf, locate, nameOf, type Entry, type Workspace } from '../workspace/workspace.js';
@@ -64,7 +64,7 @@ function creating(workspace: Workspace, subject: Entry, name: string, verdict: V
   const file = disk.resolve(`${FOLDER}/${claimName(toName(name, 'review'), stems)}.yaml`);
   return [
     writingObjects(file, { apiVersion: API_VERSION, kind: 'Trust', metadata: { name }, spec }),
-    ...editorSchemaChanges(disk),
+    ...supportFileChanges(disk),
   ];
 }
 

@@ -49,7 +49,13 @@ function nearestBase(bases: readonly string[], text: string): string | undefined
 }
 
 /** The edited text on top of what the sources give now, measured against what was last written. */
-function rebase(disk: Disk, path: string, planned: PlannedText, ownership: Ownership, bases: () => Map<string, string>): HandEdit | Diagnostic {
+function rebase(
+  disk: Disk,
+  path: string,
+  planned: PlannedText,
+  ownership: Ownership,
+  bases: () => Map<string, string>,
+): HandEdit | Diagnostic {
   const wanted = plannedFingerprint(planned);
   const written = unique(recorded(ownership, 'files', planned.path)).reverse();
   const { content } = planned;
@@ -58,14 +64,25 @@ function rebase(disk: Disk, path: string, planned: PlannedText, ownership: Owner
     return conflict(planned, path, `and ${planned.origin.locate(0).file} both changed`);
   }
   const text = disk.text(path, MARKDOWN_TO_IMPORT)!;
-  if (conflictSides(text).length > conflictSides(content).length) return conflict(planned, path, "has git's conflict markers", text);
+  if (conflictSides(text).length > conflictSides(content).length)
+    return conflict(planned, path, "has git's conflict markers", text);
   // After a pull the file may stand on the lock's version or on this checkout's.
-  const base = nearestBase(written.flatMap((key) => (key === wanted ? content : (bases().get(key) ?? []))), text);
+  const base = nearestBase(
+    written.flatMap((key) => (key === wanted ? content : (bases().get(key) ?? []))),
+    text,
+  );
   if (base === undefined) {
-    return conflict(planned, path, `and ${sourcesOfChange(planned, text)} both changed, and this checkout lacks what was last written`, text);
+    return conflict(
+      planned,
+      path,
+      `and ${sourcesOfChange(planned, text)} both changed, and this checkout lacks what was last written`,
+      text,
+    );
   }
   const merged = mergeLines(base, [text, content]);
-  return merged === undefined ? conflict(planned, path, `and ${sourcesOfChange(planned, base)} change the same lines`, text) : { planned, content: merged };
+  return merged === undefined
+    ? conflict(planned, path, `and ${sourcesOfChange(planned, base)} change the same lines`, text)
+    : { planned, content: merged };
 }
 
 /** The hand edits of planned files. A symlink that an editor replaced with a file is an edit of its target. */

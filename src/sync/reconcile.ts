@@ -106,10 +106,16 @@ export function syncChanges(
   state: Reconciliation,
   ownership: Ownership,
 ): { changes: Change[]; backup?: string } {
-  const backup = backingUp(disk, state.outputs.filter(isBlocked).map(({ path }) => path));
+  const backup = backingUp(
+    disk,
+    state.outputs.filter(isBlocked).map(({ path }) => path),
+  );
   const changes = [
     ...backup.changes,
-    ...keepingOutOfGit(disk, state.outputs.filter(({ path }) => state.personal.has(path))),
+    ...keepingOutOfGit(
+      disk,
+      state.outputs.filter(({ path }) => state.personal.has(path)),
+    ),
     ...state.outputs.flatMap((output) => output.changes),
     ...recordingChanges(ownership, state),
   ];

@@ -16,8 +16,7 @@ type EditorSchema = (typeof EDITOR_SCHEMAS)[number];
 
 export const editorSchemaFile = (name: EditorSchema): string => `${WORKSPACE}/schemas/${name}.schema.json`;
 
-/** Writes the workspace's copies of the schemas where they are missing or from another version. */
-export function editorSchemaChanges(disk: Disk): Change[] {
+function editorSchemaChanges(disk: Disk): Change[] {
   return EDITOR_SCHEMAS.flatMap((name) => {
     const text = normalizeText(schemaText(name));
     const file = editorSchemaFile(name);
@@ -26,6 +25,15 @@ export function editorSchemaChanges(disk: Disk): Change[] {
       : writing(file, text);
   });
 }
+
+// `local/` ignores itself once huoban has written there. This covers a fresh clone before that.
+const GITIGNORE = `${WORKSPACE}/.gitignore`;
+
+/** The files that every workspace has for git and for editors, where they are missing or from another version. */
+export const supportFileChanges = (disk: Disk): Change[] => [
+  ...(disk.type(GITIGNORE) ? [] : [writing(GITIGNORE, '/local/\n')]),
+  ...editorSchemaChanges(disk),
+];
 
 /** The `$schema` value for a YAML file of the project. */
 export const schemaReference = (file: string, name: EditorSchema = 'object'): string =>

@@ -158,8 +158,12 @@ test('conflict markers in an output are repaired if the sources have every line,
   compile(team);
   const conflicted = (theirs) => `# Style\n\n<<<<<<< HEAD\nUse tabs.\n=======\n${theirs}>>>>>>> other\n`;
   expect(compile(team.write({ 'AGENTS.md': conflicted('') })).ok).toBe(true);
-  expect(compile(team.write({ 'AGENTS.md': conflicted('Mine.\n') })).diagnostics).toMatchObject([{ code: 'output-edited', hint: expect.stringContaining('--force') }]);
-  expect(compile(started({ [STYLE]: conflicted('Mine.\n') })).diagnostics).toMatchObject([{ code: 'conflict-markers', line: 3 }]);
+  expect(compile(team.write({ 'AGENTS.md': conflicted('Mine.\n') })).diagnostics).toMatchObject([
+    { code: 'output-edited', hint: expect.stringContaining('--force') },
+  ]);
+  expect(compile(started({ [STYLE]: conflicted('Mine.\n') })).diagnostics).toMatchObject([
+    { code: 'conflict-markers', line: 3 },
+  ]);
 });
 
 test('a symlink that was checked out as a file is named', () => {

@@ -215,25 +215,37 @@ function adoptedProject(files) {
 }
 
 describe('a file that begins to import its twin', () => {
-  test.each(['@AGENTS.md\n', '@AGENTS.md\nMine.\n', '@AGENTS.md\n\nRoot.\n\nMine.\n'])('keeps the shared text: %j', (edited) => {
-    const team = adoptedProject({ 'AGENTS.md': 'Root.\n', 'CLAUDE.md': 'Root.\n' }).write({ 'CLAUDE.md': edited });
-    expect(importEdits(team).ok && share(team).ok && compile(team).ok).toBe(true);
-    expect(team.read('AGENTS.md')).toBe(edited.includes('Mine') ? 'Root.\n\nMine.\n' : 'Root.\n');
-    expect(team.read('CLAUDE.md').trim()).toBe('@AGENTS.md');
-  });
+  test.each(['@AGENTS.md\n', '@AGENTS.md\nMine.\n', '@AGENTS.md\n\nRoot.\n\nMine.\n'])(
+    'keeps the shared text: %j',
+    (edited) => {
+      const team = adoptedProject({ 'AGENTS.md': 'Root.\n', 'CLAUDE.md': 'Root.\n' }).write({ 'CLAUDE.md': edited });
+      expect(importEdits(team).ok && share(team).ok && compile(team).ok).toBe(true);
+      expect(team.read('AGENTS.md')).toBe(edited.includes('Mine') ? 'Root.\n\nMine.\n' : 'Root.\n');
+      expect(team.read('CLAUDE.md').trim()).toBe('@AGENTS.md');
+    },
+  );
 
   test('is refused where its hosts follow no imports', () => {
-    const team = adoptedProject({ 'AGENTS.md': 'Root.\n', 'CLAUDE.md': 'Root.\n' }).write({ 'AGENTS.md': '@CLAUDE.md\n' });
+    const team = adoptedProject({ 'AGENTS.md': 'Root.\n', 'CLAUDE.md': 'Root.\n' }).write({
+      'AGENTS.md': '@CLAUDE.md\n',
+    });
     expect(codesOf(importEdits(team))).toEqual(['import-conflict']);
   });
 });
 
 test('a never-adopted file is taken for what it adds, for its own host, and a rival section is named', () => {
   const team = adoptedProject({ 'AGENTS.md': '# P\n\nUse tabs.\n\n## Test\n\nnpm test\n' });
-  team.edit('.huoban/config.yaml', '[agents', '[claude, agents').write({ 'CLAUDE.md': '# P\n\nUse spaces.\n\n## Test\n\nnpm test\n' });
+  team
+    .edit('.huoban/config.yaml', '[agents', '[claude, agents')
+    .write({ 'CLAUDE.md': '# P\n\nUse spaces.\n\n## Test\n\nnpm test\n' });
   expect(codesOf(importEdits(team))).toEqual(['rival-versions']);
   compile(team);
-  expect(team.read('CLAUDE.md').match(/npm test|spaces/g)!.sort()).toEqual(['npm test', 'spaces']);
+  expect(
+    team
+      .read('CLAUDE.md')
+      .match(/npm test|spaces/g)!
+      .sort(),
+  ).toEqual(['npm test', 'spaces']);
   expect(team.read('AGENTS.md')).not.toContain('spaces');
 });
 
@@ -243,9 +255,14 @@ test('the sources that import rewrites are kept', () => {
 });
 
 test('text moved into a layer that other hosts get is refused', () => {
-  const team = compiled(['claude', 'codex'], { '.huoban/profiles/a.md': '---\nhosts: [codex]\n---\n# Codex\n\n- one\n', '.huoban/profiles/c.md': '# C\n\n- three\n' });
+  const team = compiled(['claude', 'codex'], {
+    '.huoban/profiles/a.md': '---\nhosts: [codex]\n---\n# Codex\n\n- one\n',
+    '.huoban/profiles/c.md': '# C\n\n- three\n',
+  });
   team.write({ 'AGENTS.md': '# C\n\n- three\n\n# Codex\n\n- one\n' });
-  expect(importEdits(team).diagnostics).toMatchObject([{ code: 'import-conflict', message: expect.stringContaining('moves text') }]);
+  expect(importEdits(team).diagnostics).toMatchObject([
+    { code: 'import-conflict', message: expect.stringContaining('moves text') },
+  ]);
 });
 
 test('turning alwaysApply on makes the layer always on', () => {
@@ -275,11 +292,19 @@ test('a renamed folder takes its layer along', () => {
 
 test('an edit of text that two Profiles both state is refused, since the old text would come back', () => {
   const text = '---\nname: tools\n---\nUse npm.\n';
-  const team = compiled(['agents'], { '.huoban/profiles/a.md': text, '.huoban/profiles/b.md': text }).edit('AGENTS.md', 'npm', 'pnpm');
-  expect(importEdits(team).diagnostics).toMatchObject([{ code: 'import-conflict', message: expect.stringContaining('b.md:4') }]);
+  const team = compiled(['agents'], { '.huoban/profiles/a.md': text, '.huoban/profiles/b.md': text }).edit(
+    'AGENTS.md',
+    'npm',
+    'pnpm',
+  );
+  expect(importEdits(team).diagnostics).toMatchObject([
+    { code: 'import-conflict', message: expect.stringContaining('b.md:4') },
+  ]);
 });
 
 test('an edit that would make its source invalid is refused', () => {
   const team = compiled().edit('AGENTS.md', 'Then push.', 'Then {{ push }}.');
-  expect(importEdits(team).diagnostics).toMatchObject([{ code: 'import-conflict', message: expect.stringContaining('{{ push }}') }]);
+  expect(importEdits(team).diagnostics).toMatchObject([
+    { code: 'import-conflict', message: expect.stringContaining('{{ push }}') },
+  ]);
 });

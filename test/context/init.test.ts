@@ -174,6 +174,24 @@ test('a personal file becomes a personal Profile', () => {
   expect(team.read('.huoban/local/profiles/_project-personal.md')).toContain('PERSONAL');
 });
 
+test('what only this checkout hides from git stays out of the workspace, and a clone ignores local/', () => {
+  const team = project({
+    'AGENTS.md': 'Team.\n',
+    'CLAUDE.md': 'PRIVATE\n',
+    'mine/AGENTS.md': 'PRIVATE\n',
+    'AGENTS.override.md': 'PRIVATE\n',
+  });
+  team.git('init');
+  init(team.write({ '.git/info/exclude': 'CLAUDE.md\nmine/\nAGENTS.override.md\n' }));
+  expect(compile({ ...team, check: true })).toMatchObject({
+    ok: true,
+    diagnostics: [{ code: 'loss-unsupported', host: 'codex' }],
+  });
+  team.remove('.huoban/local');
+  team.write({ '.huoban/local/profiles/me.md': 'PRIVATE\n' }).git('add', '-A');
+  expect(() => team.git('grep', '--cached', 'PRIVATE')).toThrow();
+});
+
 test('compile has git ignore an adopted personal file', () => {
   const team = project({ 'CLAUDE.local.md': 'PERSONAL\n' });
   init(team);

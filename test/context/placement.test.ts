@@ -44,7 +44,8 @@ test('a scoped layer is native for Cursor and Copilot, and one line for Codex', 
   expect(team.hostFiles()).toEqual({
     '.cursor/rules/python.mdc': '---\nglobs: **/*.py\nalwaysApply: false\n---\nUse type hints.\n',
     '.github/instructions/python.instructions.md': '---\napplyTo: "**/*.py"\n---\nUse type hints.\n',
-    'AGENTS.md': '- Before working on `**/*.py`, read `.github/instructions/python.instructions.md` unless you already have that rule.\n',
+    'AGENTS.md':
+      '- Before working on `**/*.py`, read `.github/instructions/python.instructions.md` unless you already have that rule.\n',
   });
 });
 
@@ -202,7 +203,11 @@ describe('personal Profiles', () => {
   });
 
   test("override the team's text where the host reads only the personal file, and are a loss elsewhere", () => {
-    const team = compiled(['claude', 'codex'], { a: 'TEAM\n' }, { '.huoban/local/profiles/me.md': '---\nname: a\nmerge: override\n---\nMINE\n' });
+    const team = compiled(
+      ['claude', 'codex'],
+      { a: 'TEAM\n' },
+      { '.huoban/local/profiles/me.md': '---\nname: a\nmerge: override\n---\nMINE\n' },
+    );
     expect(team.read('AGENTS.override.md')).toBe('MINE\n');
     expect(team.outcome.diagnostics).toMatchObject([{ code: 'loss-unsupported', host: 'claude' }]);
   });

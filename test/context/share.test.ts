@@ -68,3 +68,10 @@ test.each(['See @AGENTS.md first.\n', 'See AGENTS.md for the rules.\n'])('a stub
   expect(share(team).ok && compile(team).ok).toBe(true);
   expect(team.read('AGENTS.md')).toBe('Text.\n');
 });
+
+test('Chinese copies under different titles are rivals, not doubled', () => {
+  const body = '\n\n- 所有代码使用两个空格缩进\n- 不要直接推送到主分支\n';
+  expect(codesOf(share(adopted({ 'AGENTS.md': `# AGENTS.md${body}`, 'CLAUDE.md': `# CLAUDE.md${body}` })))).toEqual([
+    'rival-versions',
+  ]);
+});

@@ -66,7 +66,13 @@ function markerFindings(source: LayerSource): Diagnostic[] {
   const above = content.slice(0, Math.max(0, start));
   const isFenced = (above.match(/^\s*(?:```|~~~)/gm)?.length ?? 0) % 2 === 1;
   if (start < 0 || isFenced) return [];
-  return [finding('conflict-markers', `Layer "${source.layer.name}" has git's conflict markers.`, locateContent(source, countLineBreaks(above)))];
+  return [
+    finding(
+      'conflict-markers',
+      `Layer "${source.layer.name}" has git's conflict markers.`,
+      locateContent(source, countLineBreaks(above)),
+    ),
+  ];
 }
 
 function mergeFindings(profiles: readonly ProfileEntry[]): Diagnostic[] {
@@ -86,7 +92,11 @@ export function checkProfiles(workspace: Workspace): Diagnostic[] {
     ...(workspace.personal.length > 0 ? mergeFindings(withAncestors(workspace, [...team, ...workspace.personal])) : []),
   ];
   return [
-    ...all.flatMap((source) => [...pathFindings(workspace, source), ...scopeFindings(source), ...markerFindings(source)]),
+    ...all.flatMap((source) => [
+      ...pathFindings(workspace, source),
+      ...scopeFindings(source),
+      ...markerFindings(source),
+    ]),
     ...distinctFindings(merged),
   ];
 }

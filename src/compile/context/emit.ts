@@ -46,7 +46,8 @@ function linkNestedTwins(targets: Targets, deliveries: readonly Delivery[]): Map
     const { context } = target.addresses[0]!;
     return context?.directory && twins.includes(context.place);
   });
-  const isAdopted = ({ file }: Delivery): number => Number(file.target.addresses.length > 1 || [...file.target.items.values()].some(Boolean));
+  const isAdopted = ({ file }: Delivery): number =>
+    Number(file.target.addresses.length > 1 || [...file.target.items.values()].some(Boolean));
   for (const group of groupBy(
     nested,
     ({ file }) => `${file.target.addresses[0]!.context!.directory}\0${file.content}`,
@@ -103,8 +104,18 @@ export function emitContext({ workspace, hosts: rows }: Pick<CompileInput, 'work
     const { file } = delivery;
     const kept = links.get(delivery)?.file;
     if (kept)
-      return [{ type: 'link', path: file.path, target: path.posix.relative(parentOf(file.path), targets.realPath(kept.path)), feature: 'context', origin: file.origin }];
-    return file.target.addresses.map((address) => (address.path === file.path ? file : { ...file, path: address.path }));
+      return [
+        {
+          type: 'link',
+          path: file.path,
+          target: path.posix.relative(parentOf(file.path), targets.realPath(kept.path)),
+          feature: 'context',
+          origin: file.origin,
+        },
+      ];
+    return file.target.addresses.map((address) =>
+      address.path === file.path ? file : { ...file, path: address.path },
+    );
   });
   const shared = deliveries.filter(({ file }) => !file.personal);
   const faults = deliveryFaults(hosts, shared);

@@ -61,11 +61,34 @@ function placeFor(targets: Targets, host: Host, item: Item): Target | undefined 
 
 /** Takes the team's text that a personal layer overrides out of a personal file, and says whether any still reaches the host. */
 function stillOverridden(targets: Targets, host: Host, item: Item, target: Target): boolean {
-  const overridden = new Set(item.layer.overridden.flatMap(({ source, by }) => (by.entry.origin === 'personal' ? source.layer : [])));
-  const isOverridden = (other: Item): boolean => other.audience.has(host) && other.blocks.some(({ source }) => overridden.has(source.layer));
+  const overridden = new Set(
+    item.layer.overridden.flatMap(({ source, by }) => (by.entry.origin === 'personal' ? source.layer : [])),
+  );
+  const isOverridden = (other: Item): boolean =>
+    other.audience.has(host) && other.blocks.some(({ source }) => overridden.has(source.layer));
   const copies = [...target.items.keys()].filter(isOverridden);
   for (const copy of copies) target.items.delete(copy);
-  return overridden.size > 0 && copies.length === 0 && targets.all().some(({ items }) => [...items.keys()].some(isOverridden));
+  return (
+    overridden.size > 0 &&
+    copies.length === 0 &&
+    targets.all().some(({ items }) => [...items.keys()].some(isOverridden))
+  );
+}
+
+/** The team's file that an adopted personal one hides without holding its text. */
+function hiddenTeamFile(targets: Targets, host: Host, { addresses: [address], items }: Target): string | undefined {
+  const { context } = address!;
+  const home = context && contextPlace(host, host.context.home, context.directory);
+  const path =
+    home?.unless?.includes(context!.place) && [...items.values()].some(Boolean)
+      ? joinPath(context!.directory, home.path)
+      : undefined;
+  const textOf = (item: Item): string => item.blocks.map(({ text }) => text.trim()).join('\n');
+  const own = [...items.keys()].map(textOf).join('\n');
+  return path &&
+    [...(targets.at(path)?.items.keys() ?? [])].some((item) => item.audience.has(host) && !own.includes(textOf(item)))
+    ? path
+    : undefined;
 }
 
 /** Puts personal text in git-ignored files only. */
@@ -74,11 +97,20 @@ export function placePersonal(targets: Targets, team: readonly ProfileEntry[]): 
   const hint = 'Limit the layer with `hosts`, or use the settings in your home folder for this host.';
   return personalItems(targets, team).flatMap((item) =>
     [...item.audience].flatMap((host) => {
-      const lost = (effect: string): Diagnostic => loss('loss-unsupported', originOf(item.blocks[0]!), host, effect, hint);
+      const lost = (effect: string, fix = hint): Diagnostic =>
+        loss('loss-unsupported', originOf(item.blocks[0]!), host, effect, fix);
       const target = placeFor(targets, host, item);
       if (!target) return host.id === 'agents' ? [] : lost('has no project file for personal text');
       target.personal = true;
-      return stillOverridden(targets, host, item, target) ? lost("still loads the team's text that this overrides") : [];
+      const hidden = hiddenTeamFile(targets, host, target);
+      if (hidden)
+        return lost(
+          `reads ${target.addresses[0]!.path} in place of ${hidden}, and it lacks some of that text`,
+          "Remove `files` and the team's text from the layer, and huoban writes both.",
+        );
+      return stillOverridden(targets, host, item, target)
+        ? lost("still loads the team's text that this overrides")
+        : [];
     }),
   );
 }

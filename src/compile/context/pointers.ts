@@ -1,7 +1,14 @@
 import { codeSpan } from '../../profile/render.js';
+import { isExclusion } from '../../hosts/globs.js';
 import { ALWAYS } from '../../hosts/rules.js';
 import { locateIn } from '../../profile/layer-source.js';
 import { ruleScopeOf, type Item } from './items.js';
+
+function globsInWords(globs: readonly string[]): string {
+  const excluded = globs.filter(isExclusion).map((glob) => codeSpan(glob.slice(1)));
+  const included = globs.filter((glob) => !isExclusion(glob)).map(codeSpan);
+  return included.join(', ') + (excluded.length > 0 ? ` (except ${excluded.join(', ')})` : '');
+}
 
 /** One line that sends a host with no scoped or on-demand rules to the file that has the text. */
 export function pointerTo(file: string, item: Item, isAlsoNative: boolean): Item {
@@ -17,7 +24,7 @@ export function pointerTo(file: string, item: Item, isAlsoNative: boolean): Item
     .replace(/(?<=^| )@\S+/g, codeSpan);
   const text =
     paths.length > 0
-      ? `- Before working on ${paths.map(codeSpan).join(', ')}, read ${codeSpan(file)}${unless}.\n`
+      ? `- Before working on ${globsInWords(paths)}, read ${codeSpan(file)}${unless}.\n`
       : `- Read ${codeSpan(file)} when this is relevant: ${topic}.\n`;
   const { source } = item.blocks[0]!;
   const locate = (): ReturnType<typeof locateIn> =>

@@ -88,7 +88,9 @@ export function adoptTexts(
     const layerName = ({ title }: Draft): string =>
       title === undefined ? name : claimName(`${name}-${topicOf(title) ?? toName(title, 'intro')}`, taken);
     const layers = drafts.map((draft) => toLayer(draft, layerName(draft), hosts, among));
-    adoption.changes.push(writingProfile(drafts, name, layers, !workspace.all('Profile').some(({ file }) => file.includes('/_'))));
+    adoption.changes.push(
+      writingProfile(drafts, name, layers, !workspace.all('Profile').some(({ file }) => file.includes('/_'))),
+    );
   }
   return adoption;
 }

@@ -71,10 +71,20 @@ function headerProposals(
 /** Text that moved into a layer for other hosts would silently gain or lose readers. */
 function movesAcrossLimits(file: string, contents: ReadonlyMap<Part, string>): Diagnostic[] {
   const linesOf = (text: string): Set<string> => new Set(text.split('\n').filter((line) => /[\p{L}\p{N}]/u.test(line)));
-  const changes = [...contents].map(([part, content]) => ({ part, before: linesOf(part.text), after: linesOf(content) }));
-  const leftBy = new Map(changes.flatMap(({ part, before, after }) => [...before].filter((line) => !after.has(line)).map((line) => [line, part])));
+  const changes = [...contents].map(([part, content]) => ({
+    part,
+    before: linesOf(part.text),
+    after: linesOf(content),
+  }));
+  const leftBy = new Map(
+    changes.flatMap(({ part, before, after }) =>
+      [...before].filter((line) => !after.has(line)).map((line) => [line, part]),
+    ),
+  );
   return changes.flatMap(({ part, before, after }) => {
-    const moved = [...after].find((line) => !before.has(line) && leftBy.has(line) && leftBy.get(line)!.item!.audience !== part.item!.audience);
+    const moved = [...after].find(
+      (line) => !before.has(line) && leftBy.has(line) && leftBy.get(line)!.item!.audience !== part.item!.audience,
+    );
     if (moved === undefined) return [];
     const [from, to] = [leftBy.get(moved)!, part].map(({ origin }) => formatLocation(origin.locate(0)));
     const message = `The edit of ${file} moves text from ${from} to ${to}, which other hosts get.`;

@@ -18,12 +18,19 @@ const onlyAdds = (before: string, after: string): boolean =>
 const hasLayers = ({ parts }: ContextFile): boolean => parts.some(({ item }) => item && !item.isPointer);
 
 /** Another file of the same layers that an edit has begun to import. In their text, the import would replace what it names. */
-function newImport({ workspace }: ImportInput, planned: Planned, file: ContextFile, content: string): string | undefined {
+function newImport(
+  { workspace }: ImportInput,
+  planned: Planned,
+  file: ContextFile,
+  content: string,
+): string | undefined {
   const items = new Set(file.parts.map(({ item }) => item));
   const before = new Set(findMentions(file.content).map(({ path }) => path));
   return findMentions(content)
     .filter(({ path }) => !before.has(path))
-    .flatMap((mention) => mentionedFile(workspace.disk, parentOf(file.path), mention, (path) => planned.has(path)) ?? [])
+    .flatMap(
+      (mention) => mentionedFile(workspace.disk, parentOf(file.path), mention, (path) => planned.has(path)) ?? [],
+    )
     .find((path) => path !== file.path && planned.get(path)!.parts.some(({ item }) => items.has(item)));
 }
 
@@ -31,12 +38,16 @@ function newImport({ workspace }: ImportInput, planned: Planned, file: ContextFi
 function editWithoutLock({ workspace: { disk } }: ImportInput, file: ContextFile | undefined): EditedFile | undefined {
   if (!file || !hasLayers(file) || disk.type(file.path) !== 'file') return undefined;
   const content = collecting([], () => disk.text(file.path, MARKDOWN_TO_IMPORT));
-  return content && file.content.trim() !== '' && onlyAdds(file.content, content) ? { planned: file, content } : undefined;
+  return content && file.content.trim() !== '' && onlyAdds(file.content, content)
+    ? { planned: file, content }
+    : undefined;
 }
 
 /** Takes new and edited context and rule files into the workspace. */
 export function importContext(input: ImportInput): Adoption {
-  const planned: Planned = new Map(input.planned.files.flatMap((file) => (file.type === 'file' && isContextFile(file) ? [[file.path, file]] : [])));
+  const planned: Planned = new Map(
+    input.planned.files.flatMap((file) => (file.type === 'file' && isContextFile(file) ? [[file.path, file]] : [])),
+  );
   const edits = new Map(input.editedFiles.map((edit) => [edit.planned.path, edit]));
   const hasLock = [...planned.keys()].some((path) => input.ownsFile(path));
   const diagnostics: Diagnostic[] = [];
@@ -48,7 +59,14 @@ export function importContext(input: ImportInput): Adoption {
     const imported = file && edit && newImport(input, planned, file, edit.content.toString());
     if (imported && !(found.feature === 'context' && found.owner.context.importHops)) {
       const message = `${found.path} now imports ${imported}, which has the same source, and not all of its hosts follow imports.`;
-      diagnostics.push(finding('import-conflict', message, { file: found.path }, 'Make it a symlink instead, or run `huoban compile --force`.'));
+      diagnostics.push(
+        finding(
+          'import-conflict',
+          message,
+          { file: found.path },
+          'Make it a symlink instead, or run `huoban compile --force`.',
+        ),
+      );
     } else if (edit ? file && (imported || !hasLayers(file)) : !found.owned) {
       // With no layer to take the edit, the file is adopted for what it adds.
       fresh.push(found);

@@ -49,17 +49,24 @@ function extendLayer(source: LayerSource, draft: Draft, hosts: readonly Host[]):
 }
 
 /** Parts the drafts whose text a layer already holds, which only add their files to it, from the new ones. */
-export function recogniseTexts(workspace: Workspace, drafts: readonly Draft[], hosts: readonly Host[]): { fresh: Draft[]; edits: SourceEdit[] } {
+export function recogniseTexts(
+  workspace: Workspace,
+  drafts: readonly Draft[],
+  hosts: readonly Host[],
+): { fresh: Draft[]; edits: SourceEdit[] } {
   const stored = storedTexts(workspace);
   const result = { fresh: [] as Draft[], edits: [] as SourceEdit[] };
   for (const draft of drafts) {
     const { personal, found } = draft.texts[0]!;
     const directories = personal ? [] : found.directory ? [found.directory, GONE] : [''];
-    const key = directories.map((directory) => textKey(directory, scopeOfDraft(draft), draft.content)).find((each) => stored.has(each));
+    const key = directories
+      .map((directory) => textKey(directory, scopeOfDraft(draft), draft.content))
+      .find((each) => stored.has(each));
     const source = stored.get(key ?? '');
     // A layer has one file in a host's rule folder, so a second there is its own layer.
-    const hasSibling = source?.layer.files?.map(spelledHostFile).some(({ path }) =>
-      draft.texts.some(({ rule }) => rule && path.startsWith(`${rule.place.path}/`)));
+    const hasSibling = source?.layer.files
+      ?.map(spelledHostFile)
+      .some(({ path }) => draft.texts.some(({ rule }) => rule && path.startsWith(`${rule.place.path}/`)));
     if (!source || hasSibling) result.fresh.push(draft);
     else result.edits.push(...extendLayer(source, draft, hosts));
     stored.delete(key ?? '');

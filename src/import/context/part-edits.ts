@@ -38,7 +38,8 @@ function linesOf(parts: readonly Part[]): Line[] {
 }
 
 /** Pointers and included files, which follow the text that they belong to. What is added after them joins that text. */
-const isAppendix = ({ item, block }: Part): boolean => !!item?.isPointer || (!!block && !block.literal && !item?.blocks.includes(block) && block !== item?.heading);
+const isAppendix = ({ item, block }: Part): boolean =>
+  !!item?.isPointer || (!!block && !block.literal && !item?.blocks.includes(block) && block !== item?.heading);
 
 /** Adds lines to the text that they touch, or else to the one above. Returns the line that is in the way, if any. */
 function insert(lines: Line[], at: number, text: string): Line | undefined {

@@ -40,7 +40,9 @@ export function keepRemainder(text: HostText, planned: ContextFile): Diagnostic[
   if (!text.rule) {
     const pointers = new Set(planned.parts.flatMap((part) => (part.item?.isPointer ? part.text.trimEnd() : [])));
     const body = splitLines(text.body).filter((line) => !pointers.has(line.trimEnd()));
-    const rest = withoutKnown(body.join(''), (part) => part.split('\n').every((line) => line.trim() === '' || lines.has(line)));
+    const rest = withoutKnown(body.join(''), (part) =>
+      part.split('\n').every((line) => line.trim() === '' || lines.has(line)),
+    );
     text.isCovered = rest.trim() === '';
     if (rest !== text.body) text.body = rest.replace(/^\n+/, '');
   }
@@ -49,5 +51,7 @@ export function keepRemainder(text: HostText, planned: ContextFile): Diagnostic[
   if (rivals.length === 0) return [];
   const objects = listOf(unique(rivals.map(({ origin }) => origin.object)), 'and', 4);
   const message = `${text.found.path} and ${objects} have different versions of one text. Both are kept, so the host gets both.`;
-  return [finding('rival-versions', message, { file: text.found.path }, 'Merge them in .huoban/profiles/, and delete one.')];
+  return [
+    finding('rival-versions', message, { file: text.found.path }, 'Merge them in .huoban/profiles/, and delete one.'),
+  ];
 }

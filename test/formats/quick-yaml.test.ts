@@ -3,14 +3,14 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { readSimpleYaml } from '../../src/formats/simple-yaml.js';
+import { readQuickYaml } from '../../src/formats/quick-yaml.js';
 import { parseYaml } from '../../src/formats/yaml.js';
 import { REPOSITORY } from '../support/project.js';
 import { awkwardText, holds, joined, pathsIn } from './arbitraries.js';
 
 /** Says whether the quick reader answered, and holds its answer to the library's. */
 function agrees(text) {
-  const values = readSimpleYaml(text);
+  const values = readQuickYaml(text);
   if (!values) return false;
   const documents = parseAllDocuments(text);
   expect(
@@ -21,7 +21,9 @@ function agrees(text) {
   // A control character in a last comment sends the same text to the library.
   const [quick, full] = [text, `${text}\n# \u0085`].map((source) => parseYaml('a.yaml', source, { firstLine: 2 }));
   const positions = (parsed) =>
-    parsed.map(({ value, locate }) => pathsIn(value).flatMap((at) => [locate(at, 'key'), locate(at)]));
+    parsed.map(({ value, locate, locateLine }) =>
+      pathsIn(value).flatMap((at) => [locate(at, 'key'), locate(at), locateLine(at, 0)]),
+    );
   expect(JSON.stringify(positions(quick)), text).toBe(JSON.stringify(positions(full)));
   return true;
 }
@@ -111,12 +113,12 @@ test('it agrees on any scalar, in every place', () => {
   expect(answered).toBeGreaterThan(100);
 });
 
-test('it reads most of the examples and packs', () => {
+test('it reads all of the examples and packs', () => {
   const files = ['examples', 'packs'].flatMap((folder) =>
     fs
       .readdirSync(path.join(REPOSITORY, folder), { recursive: true })
       .map((file) => path.join(REPOSITORY, folder, file)),
   );
   const texts = files.filter((file) => file.endsWith('.yaml')).map((file) => fs.readFileSync(file, 'utf8'));
-  expect(texts.filter(agrees).length).toBeGreaterThan(texts.length / 2);
+  expect(texts.filter(agrees).length).toBe(texts.length);
 });
