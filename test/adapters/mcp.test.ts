@@ -300,3 +300,13 @@ describe('import', () => {
     expect(sourcesIn(repository)).toEqual([]);
   });
 });
+
+test.each([
+  ['${env:T}', ['variable-spelling']],
+  ['{env:T}', ['variable-spelling']],
+  ['$T', ['variable-spelling']],
+  ['${T}', []],
+  ['echo $HOME', []],
+])('the argument %s gives %j', (text, codes) => {
+  expect(codesOf(validate(workspace(['claude'], server({ command: 'serve', args: [text] }))))).toEqual(codes);
+});

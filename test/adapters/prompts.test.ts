@@ -248,3 +248,9 @@ test("a credential in a subagent's own server is an error that is not printed", 
   expect(outcome.diagnostics).toMatchObject([{ code: 'literal-credential', file: AGENT, line: 4 }]);
   expect(JSON.stringify(outcome)).not.toContain('hunter22');
 });
+
+test("Cursor's subagents need no front matter", () => {
+  const repository = adopted({ '.cursor/agents/a.md': 'Review.\n' });
+  expect(repository.outcome.diagnostics).toEqual([]);
+  expectRestored(repository);
+});

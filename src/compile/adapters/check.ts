@@ -18,6 +18,8 @@ type AdapterEntry = Entry<'Adapter'>;
 type Field = keyof AdapterSource;
 
 const SOURCE = ['spec', 'source'];
+// Within a longer text, `$NAME` may be meant for a shell.
+const FOREIGN_VARIABLE = /\{env:\w+\}|^(?:Bearer )?\$[A-Z_][A-Z\d_]*$/;
 const SKILL_NAME = /^(?=.{1,64}$)[a-z\d]+(?:-[a-z\d]+)*$/;
 
 function formOf({ type, url }: AdapterSource): { what: string; needs: Field[]; takes: readonly Field[] } {
@@ -69,6 +71,21 @@ function checkEvent(entry: AdapterEntry): Diagnostic[] {
   const hint = didYouMean(event, similar);
   const message = `No host is known to have the event "${event}".`;
   return hint ? [finding('unknown-hook-event', message, locate(entry, [...SOURCE, 'event']), hint)] : [];
+}
+
+function checkVariables(entry: AdapterEntry): Diagnostic[] {
+  const { source } = entry.object.spec;
+  const texts = (['args', 'env', 'headers'] as const).flatMap((field) =>
+    Object.entries(source[field] ?? {}).map(([key, text]) => ({
+      path: [field, field === 'args' ? Number(key) : key],
+      text,
+    })),
+  );
+  return [...texts, { path: ['url'], text: source.url ?? '' }].flatMap(({ path, text }) => {
+    if (!FOREIGN_VARIABLE.test(text)) return [];
+    const message = `${formatPath(path)} of ${idOf(entry)} has a variable that is not written as \`\${NAME}\`.`;
+    return finding('variable-spelling', message, locate(entry, [...SOURCE, ...path]));
+  });
 }
 
 function checkHostKeys(entry: AdapterEntry): Diagnostic[] {
@@ -160,7 +177,7 @@ export function checkAdapters(workspace: Workspace): Diagnostic[] {
   return workspace.all('Adapter').flatMap((entry) => {
     const stopped: Diagnostic[] = [];
     const inFile = collecting(stopped, () => checkFile(workspace, entry)) ?? [];
-    const checks = entry.implied ? [] : [checkFields, checkEvent, checkHostKeys, checkCredentials];
+    const checks = entry.implied ? [] : [checkFields, checkEvent, checkVariables, checkHostKeys, checkCredentials];
     return [...checks.flatMap((check) => check(entry)), ...inFile, ...stopped];
   });
 }

@@ -16,6 +16,11 @@ export const adapterCodes = {
     meaning: "A hook's event is close to the name of a known event, and is probably misspelt.",
     hint: "Use Claude Code's name for the event.",
   },
+  'variable-spelling': {
+    severity: 'warning',
+    meaning: "A server refers to a variable in one host's spelling, which the other hosts pass on as text.",
+    hint: 'Write `${NAME}`, and each host gets its own spelling.',
+  },
   'literal-credential': {
     severity: 'error',
     secret: true,

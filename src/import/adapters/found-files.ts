@@ -26,13 +26,13 @@ function nameIn({ feature, owner: { place } }: Venue, path: string): string {
   return path.slice(place.path.length + 1, -suffix.length);
 }
 
-function refuseOtherFiles(disk: Disk, { feature }: Venue, file: string, values: JsonMap): void {
+function refuseOtherFiles(disk: Disk, { feature, owner }: Venue, file: string, values: JsonMap): void {
   const hint = 'Nothing needs doing if it is only there for people to read.';
+  if (isFolderNote(disk, file)) refuse('not-adopted', `${file} only describes its folder.`, { file }, hint);
   const isBare = !isToml(file) && Object.keys(values).every((key) => key === BODY);
-  if (feature === 'agents' && isBare)
+  // Cursor alone requires no key of a subagent.
+  if (feature === 'agents' && isBare && owner.host.id !== 'cursor')
     refuse('not-adopted', `${file} has no front matter, so it is no subagent.`, { file }, hint);
-  if (feature === 'commands' && isFolderNote(disk, file))
-    refuse('not-adopted', `${file} describes its folder, and is no command.`, { file }, hint);
 }
 
 export function refuseCredentials(file: string, values: JsonMap): void {
