@@ -40,9 +40,8 @@ function sidesOf(disk: Disk, change: Change): { now: string; wanted: string } {
 
 /** In a settings file, whose other entries may hold credentials, there is no context and what looks like one is hidden. */
 function safeDiff(path: string, before: Side, after: Side): string {
-  return /\.(?:jsonc?|toml|ya?ml)$/.test(path)
-    ? redactSecrets(unifiedDiff(before, after, 0))
-    : unifiedDiff(before, after);
+  if (!/\.(?:jsonc?|toml|ya?ml)$/.test(path)) return unifiedDiff(before, after);
+  return unifiedDiff([before[0], redactSecrets(before[1])], [after[0], redactSecrets(after[1])], 0);
 }
 
 /** What a change would do. */

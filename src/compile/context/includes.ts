@@ -8,6 +8,7 @@ import { codeSpan, type Block } from '../../profile/render.js';
 import { MARKDOWN_TO_IMPORT } from '../../standard/limits.js';
 import { redactSecrets } from '../../standard/secrets.js';
 import type { Item } from './items.js';
+import { quoteMentions } from './quote-mentions.js';
 
 const MOST_HOPS = 4;
 const PROSE = /\.(?:md|mdc|mdx|markdown|txt|rst)$/i;
@@ -98,16 +99,4 @@ export class Includes {
     });
     return [quotes && readable.length > 0 ? quoteMentions(block, readable) : block, ...included];
   }
-}
-
-/** Puts mentions in backticks, so that a host with imports does not bring in the file a second time. */
-function quoteMentions(block: Block, includes: readonly Include[]): Block {
-  const lines = splitLines(block.text);
-  const computed = new Map(block.computed);
-  for (const { line, column, path } of includes.toReversed()) {
-    const text = lines[line]!;
-    if (!computed.has(line)) computed.set(line, text);
-    lines[line] = `${text.slice(0, column)}\`@${path}\`${text.slice(column + path.length + 1)}`;
-  }
-  return { ...block, text: lines.join(''), computed };
 }

@@ -1,5 +1,6 @@
 import { globsBelow } from '../../hosts/globs.js';
 import type { Host } from '../../hosts/host.js';
+import { findMentions } from '../../hosts/mentions.js';
 import { isAlways, type RuleScope } from '../../hosts/rules.js';
 import type { LayerSource } from '../../profile/layer-source.js';
 import { mergeForHosts, type MergedLayer } from '../../profile/merge.js';
@@ -9,6 +10,7 @@ import { spelledHostFile, type SpelledHostFile } from '../../standard/host-file.
 import { groupBy } from '../../standard/json.js';
 import { idOf } from '../../workspace/workspace.js';
 import type { Origin } from '../emission.js';
+import { quoteMentions } from './quote-mentions.js';
 
 /** Text that goes to a set of hosts as a whole: one piece of an always-on layer, or all of a scoped one. */
 export interface Item {
@@ -39,8 +41,16 @@ const pinsOf = (layer: MergedLayer): SpelledHostFile[] =>
     source.entry.origin === 'vendor' ? [] : (source.layer.files ?? []).map(spelledHostFile),
   );
 
+/** A synced Profile needs no review, so it must not make a host import a file of the project, such as `.env`. */
+const withoutSyncedImports = (block: Block): Block =>
+  block.source.entry.origin === 'vendor' ? quoteMentions(block, findMentions(block.text)) : block;
+
 function itemsOf(layer: MergedLayer, group: number, audience: Item['audience']): Item[] {
-  const { heading, blocks } = renderLayer(layer, []);
+  const rendered = renderLayer(layer, []);
+  const [heading, blocks] = [
+    rendered.heading && withoutSyncedImports(rendered.heading),
+    rendered.blocks.map(withoutSyncedImports),
+  ];
   const { paths, description } = layer;
   const scope = { paths, onDemand: layer.load === 'onDemand' && paths.length === 0, description };
   const parts = isAlways(scope) ? blocks.map((block) => [block]) : blocks.length > 0 ? [blocks] : [];
