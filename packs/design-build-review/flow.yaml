@@ -26,6 +26,7 @@ spec:
   stages:
     - id: design
       uses: dbr-design
+      readOnly: true
       when: { of: user.steps, is: [all, design] }
       inputs:
         - { name: earlier-design, from: stages.design.outputs.design, optional: true }
@@ -134,6 +135,7 @@ spec:
 
     - id: review
       uses: dbr-review
+      readOnly: true
       when: { of: user.steps, is: [all, review] }
       independentOf: [design, build]
       inputs:

@@ -6,12 +6,15 @@ metadata:
 spec:
   description: Turn a rough idea into a reviewed specification.
   policyRefs: [idea-to-spec-review]
+  parameters:
+    - name: prompt
+      description: The idea, in the person's own words.
   stages:
     - id: question
       requires: { capability: huoban.dev/designReview, role: critic }
       uses: isr-question
       inputs:
-        - { name: idea, from: user.idea }
+        - { name: idea, from: user.prompt }
       outputs:
         - { name: decisions, artifactType: decision-notes }
     - id: specify

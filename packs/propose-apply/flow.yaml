@@ -16,6 +16,7 @@ spec:
   stages:
     - id: turn
       uses: pa-propose
+      readOnly: true
       inputs:
         - { name: last-reply, from: stages.turn.outputs.reply, optional: true }
       outputs:
@@ -49,19 +50,20 @@ spec:
           require: { of: outputs.reply.findings.kind, is: [defect, simplification] }
       outcomes:
         - name: propose
-          description: The person asked for a change. They then select what is applied.
+          description: The person asked for a change, with or without findings. They then select what is applied.
         - name: explain
           description: The person asked how something works.
           next: turn
         - name: inspect
-          description: The person asked you to look for problems.
+          description: The person asked you to look for problems, and for no edits.
           next: turn
         - name: done
-          description: The person said that the task is finished.
+          description: The person said that the task is finished. A one-line reply is enough; name any finding that is not closed.
           end: Completed
 
     - id: verify
       uses: pa-verify
+      readOnly: true
       inputs:
         - { name: proposal, from: stages.turn.outputs.proposal, optional: true }
       outcomes:

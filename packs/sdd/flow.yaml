@@ -117,7 +117,7 @@ spec:
             ## Deliverables
 
             ## Options (optional)
-            <!-- Needed at the levels standard and enhanced. Chosen is yes or no. -->
+            <!-- Needed if a check below asks for it. Chosen is yes or no. -->
             | Option | For | Against | Chosen |
             |---|---|---|---|
 
@@ -238,6 +238,7 @@ spec:
     - id: review
       name: Reviewer
       uses: sdd-reviewer
+      readOnly: true
       when: { of: user.level, is: [standard, enhanced] }
       attempts: 3
       inputs:
@@ -277,7 +278,7 @@ spec:
           next: code
           limit: 2
         - name: conditional
-          description: When the verdict is conditional, or any issue is MAJOR. Those are fixed before the merge.
+          description: When the verdict is conditional, or any issue is MAJOR. The person sees those at acceptance, and can send them back to the coder.
           when:
             any:
               - { of: outputs.review.verdict, is: conditional }
@@ -287,6 +288,7 @@ spec:
     - id: qa
       name: QA
       uses: sdd-qa
+      readOnly: true
       attempts: 3
       inputs:
         - { name: spec, from: stages.spec.outputs.spec, optional: true }
@@ -398,6 +400,7 @@ spec:
     - id: accept
       name: User acceptance
       uses: sdd-acceptance
+      readOnly: true
       when: { of: user.level, is: [standard, enhanced] }
       inputs:
         - { name: prd, from: stages.prd.outputs.prd, optional: true }
@@ -466,7 +469,7 @@ spec:
       checks:
         - message: The history has a row for this Run.
           require: { of: outputs.history.history.id, covers: run }
-        - message: Unless it is a hotfix, the evidence `merged` has passed (R10).
+        - message: For the outcome merged, the evidence `merged` has passed (R10). Later edits do not matter to it.
           when:
             all:
               - { of: user.level, is: [standard, enhanced] }
@@ -475,9 +478,9 @@ spec:
           require: { of: evidence.merged, is: [passed, stale] }
       outcomes:
         - name: merged
-          description: The usual case.
+          description: The change is on the main branch, or this Run does not need it to be.
         - name: hotfix
-          description: The person wants it archived with no merged pull request. They must then waive R10.
+          description: The person wants it archived though it is not merged. They must then waive R10.
 
   checkpoints:
     - { after: prd, reason: Approve the product requirements. }

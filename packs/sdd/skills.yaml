@@ -61,9 +61,9 @@ spec:
   instructions: |
     You are the coder. Work on a feature branch; create one if you are on the main branch.
 
-    Do the tasks in order, or only those of the item in hand if there is one. For each: write a failing test, make it pass, tidy up, and commit. If the Run came back here, first fix what sent it back, and report every task again.
+    Do the tasks in order, or only those of the phase under Item in hand if this brief has one. For each: write a failing test, make it pass, tidy up, and commit. If the Run came back here, first fix what sent it back, and report every task again.
 
-    When all is committed, new files too, record two pieces of evidence. `tests` is the project's test command. `committed` is `git diff --quiet HEAD -- . ':!.huoban'`.
+    When all is committed, record two pieces of evidence. `tests` is the project's test command. `committed` is `git diff --quiet HEAD -- . ':!.huoban'`; run `git add --intent-to-add -- . ':!.huoban'` first, so that it sees a new file that you forgot. The Run's own files can be committed now or at the end.
 ---
 apiVersion: huoban.dev/v1alpha1
 kind: Skill
@@ -75,7 +75,7 @@ spec:
   instructions: |
     You are the reviewer. Change no code. If you can, have a fresh agent take this stage.
 
-    Read the commits themselves, not only the report, against the specification, the design and the rules. CRITICAL is wrong behaviour, lost data, a security hole or a broken rule that is locked. MAJOR must be fixed before the merge. MINOR and INFO need not be.
+    Read the commits that the report names (`git show COMMIT`), not only the report, against the specification, the design and the rules. CRITICAL is wrong behaviour, lost data, a security hole or a broken rule that is locked. MAJOR must be fixed before the merge. MINOR and INFO need not be.
 ---
 apiVersion: huoban.dev/v1alpha1
 kind: Skill
@@ -125,7 +125,7 @@ spec:
 
     Say what was delivered and how they can see it for themselves. List every MAJOR issue of the review that is not fixed: those must go back to the coder before the merge, unless the person says otherwise.
 
-    If they refuse it, record where the fault lies: `--to code` for a wrong implementation, `--to design` for a wrong approach, and `--to spec` or `--to prd` for a wrong requirement.
+    If they refuse it, `huoban checkpoint request-changes RUN` records where the fault lies: `--to code` for a wrong implementation, `--to design` for a wrong approach, and `--to spec` or `--to prd` for a wrong requirement.
 ---
 apiVersion: huoban.dev/v1alpha1
 kind: Skill
@@ -147,7 +147,7 @@ spec:
   instructions: |
     You close the change.
 
-    1. If the checks below ask for the evidence `merged`, the pull request must be merged first. That is for the person to do or to ask for; if it is not merged, say so and stop. Then record a command that succeeds only once it is, such as `git merge-base --is-ancestor BRANCH main` or, after a squash, `git diff --quiet BRANCH main -- CHANGED-FILES`.
-    2. Fold the PRD, specification and design, as far as this Run has them, into `prd.md`, `spec.md` and `design.md` in `docs/current/`. Those describe the product as it is now: rewrite what changed, and leave out the tasks.
-    3. Add this Run to the history, and submit.
-    4. Once the Run has ended, run `huoban run archive RUN`.
+    1. Fold the PRD, specification and design, as far as this Run has them, into `prd.md`, `spec.md` and `design.md` in `docs/current/`. Those describe the product as it is now, under the headings of the Run's documents: rewrite what changed, and leave out the tasks.
+    2. Add this Run to the history. Commit both on the feature branch, so that they are merged with the code.
+    3. If the Checks name the evidence `merged`, the change must now reach the main branch: by a pull request or, with no remote, a local merge. That is for the person to do or to ask for; until it is done, say so and stop. Then record a command that succeeds only once it is, such as `git merge-base --is-ancestor BRANCH main` or, after a squash, `git diff --quiet BRANCH main -- CHANGED-FILES`.
+    4. Submit. Once the Run has ended, run `huoban run archive RUN`, and tell the person that `.huoban/archive/` holds its record and is theirs to commit.

@@ -4,7 +4,7 @@ export * from '../operations/runs/decisions.js';
 export * from '../operations/runs/exec.js';
 export * from '../operations/runs/read.js';
 export * from '../operations/runs/work.js';
-export { packNames } from '../packs/shipped.js';
+export { listPacks, packNames, type PackSummary } from '../packs/shipped.js';
 export type { Assignment, Brief } from '../run/brief.js';
 export type { TimelineEntry } from '../run/timeline.js';
 export type * from '../standard/kinds/predicate.js';

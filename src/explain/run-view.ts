@@ -6,7 +6,7 @@ import { DECIDED } from '../run/timeline.js';
 import { refName } from '../standard/envelope.js';
 import type { FlowCheckpoint, FlowSpec, Stage, StageOutcome } from '../standard/kinds/flow.js';
 import type { Predicate } from '../standard/kinds/predicate.js';
-import type { RunCheckpoint } from '../standard/kinds/run-progress.js';
+import type { RunCheckpoint, RunRecord } from '../standard/kinds/run-progress.js';
 import type { Run } from '../standard/kinds/run.js';
 import { paragraphs, section, type View } from './view.js';
 
@@ -32,6 +32,7 @@ function stageRows(stage: Stage, gates: readonly FlowCheckpoint[]): string[][] {
       'repeats',
       forEach && joined(`for each of ${forEach.of}`, `through ${forEach.through ?? stage.id}`, onlyWhen(forEach.when)),
     ],
+    ['edits', stage.readOnly && 'no file of the project'],
     ['independent of', independentOf?.join(', ')],
     ['template', listOf(outputs.flatMap(({ name, template }) => (template === undefined ? [] : name)))],
     ['proposal', outputs.find(({ proposal }) => proposal)?.name],
@@ -75,8 +76,14 @@ export function routingView({ parameters = [], stages, checkpoints = [], limit, 
 
 function checkpointRow({ id, stage, phase, decision, reason, stale }: RunCheckpoint): string[] {
   const settled = decision && `${DECIDED[decision.action]} by ${decision.by} (${decision.via})`;
-  const standing = phase === 'Expired' ? joined(settled, 'void') : (settled ?? joined('pending', stale && 'stale'));
-  return [id, stage, standing, decision?.note ?? reason];
+  const standing =
+    phase === 'Expired' ? joined(settled, 'no longer counts') : (settled ?? joined('pending', stale && 'stale'));
+  return [id, stage, standing, decision?.note ? `${reason} "${decision.note}"` : reason];
+}
+
+function recordLabel({ type, state }: RunRecord): string {
+  if (type === 'decision') return state === 'open' ? 'pinned decision' : 'unpinned decision';
+  return type === 'finding' ? type : `${state} ${type}`;
 }
 
 /** Where a kept Run stands. */
@@ -99,7 +106,7 @@ export function progressText({ metadata, spec, status = {} }: Run): string {
     section('Checkpoints', checkpoints.map(checkpointRow)),
     section(
       'Records',
-      records.map((record) => [record.type, record.state, describeRecord(record)]),
+      records.map((record) => [recordLabel(record), describeRecord(record)]),
     ),
     section(
       'Evidence',

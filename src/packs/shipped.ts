@@ -2,8 +2,9 @@ import fs from 'node:fs';
 import { refuse } from '../diagnostics/diagnostic.js';
 import { didYouMean, listOf } from '../diagnostics/wording.js';
 import { Disk } from '../files/disk.js';
+import { parseYaml } from '../formats/yaml.js';
 import { packagePath } from '../libraries/bundles.js';
-import type { StringMap } from '../standard/json.js';
+import { valueAt, type StringMap } from '../standard/json.js';
 
 /** The names of the workflows that ship with huoban. */
 export const packNames = (): string[] => new Disk(fs.realpathSync(packagePath('packs'))).folders('');
@@ -16,3 +17,15 @@ export function shippedFiles(name: string): StringMap {
   const disk = new Disk(fs.realpathSync(packagePath('packs', name)));
   return Object.fromEntries(disk.walk('').map((file) => [file, disk.text(file)!]));
 }
+
+export interface PackSummary {
+  name: string;
+  description: string;
+}
+
+/** Each bundled workflow, and what it is for. */
+export const listPacks = (): PackSummary[] =>
+  packNames().map((name) => {
+    const [flow] = parseYaml('flow.yaml', shippedFiles(name)['flow.yaml']!);
+    return { name, description: valueAt(flow!.value, ['spec', 'description']) as string };
+  });

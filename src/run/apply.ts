@@ -4,13 +4,11 @@ import { parseYaml } from '../formats/yaml.js';
 import { sameValue } from '../standard/hash.js';
 import { unique } from '../standard/json.js';
 import type { ChangeBudget } from '../standard/kinds/flow.js';
-import type { PolicyRule } from '../standard/kinds/policy.js';
 import type { RunCheckpoint } from '../standard/kinds/run-progress.js';
-import type { Proposal } from '../standard/reports/proposal.js';
+import type { Fragment, Proposal } from '../standard/reports/proposal.js';
 import { requireCheckpoint } from './decide.js';
 import type { Verdict } from './events.js';
 import { append, type Ledger } from './ledger.js';
-import { askingRule } from './permission.js';
 import { fragmentChanges, overBudget, staleFiles } from './proposal.js';
 import { isClosed, recordNamed } from './records.js';
 import { inHand } from './state.js';
@@ -44,13 +42,13 @@ export function select(ledger: Ledger, { checkpoint, proposal }: PendingProposal
   if (!sameValue(fragments, checkpoint.selected ?? [])) append(ledger, { type: 'selected', fragments, by });
 }
 
-/** Writes the ticked fragments, in the same transaction as the decision. */
+/** Writes the ticked fragments, in the same transaction as the decision, and gives them. */
 export function applySelected(
   ledger: Ledger,
   { checkpoint, proposal, budget }: PendingProposal,
   verdict: Verdict,
-  { rules, confirmed }: { rules: readonly PolicyRule[]; confirmed: boolean },
-): void {
+  confirmed: boolean,
+): Fragment[] {
   const { disk, state } = ledger;
   const applied = checkpoint.selected ?? [];
   if (applied.length === 0) refuse('invalid-decision', 'No fragment is selected.', undefined, 'Pass --select 1,2.');
@@ -60,13 +58,10 @@ export function applySelected(
   }
   refuseOnErrors(overBudget(disk, proposal, budget));
   const fragments = applied.map((number) => proposal.fragments[number - 1]!);
-  const changes = fragmentChanges(disk, fragments);
-  // A rule that asks is answered by this very decision.
-  for (const { path } of changes) askingRule(rules, { type: 'write', path }, `writing ${path}`, { root: disk.root });
   const ticked = new Set(applied);
   const left = proposal.fragments.flatMap((_, index) => (ticked.has(index + 1) ? [] : index + 1));
   const fixed = fragments.flatMap(({ fixes = [] }) => fixes.flatMap((id) => recordNamed(state, id) ?? []));
-  ledger.changes.push(...changes);
+  ledger.changes.push(...fragmentChanges(disk, fragments));
   append(ledger, {
     type: 'decided',
     checkpoint: checkpoint.id,
@@ -74,4 +69,5 @@ export function applySelected(
     hashes: checkpoint.hashes,
     fixes: unique(fixed.flatMap((finding) => (isClosed(finding) ? [] : finding.id))),
   });
+  return fragments;
 }

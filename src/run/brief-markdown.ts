@@ -29,7 +29,7 @@ const pairs = (values: JsonMap): string =>
 const PROPOSAL_FORM = `summary: The change in one line
 explanation: Why, and what you ruled out
 dependencies: [] # sentences, where one fragment needs another
-references: [] # other files that the edits rely on
+references: [] # files that it does not edit, but relies on
 checks: [] # commands worth running afterwards
 fragments: # numbered from 1; they only edit or create files, and do not overlap
   - path: src/example.js
@@ -38,13 +38,19 @@ fragments: # numbered from 1; they only edit or create files, and do not overlap
       old line
     after: |2
       new line
-    fixes: [] # ids of the findings that it fixes`;
+    fixes: [] # ids of the findings that it fixes, new ones too`;
 
 const PROPOSAL_NOTE = 'Under `|2`, indent each line two spaces past the key, and then as it is in the file.';
 
-const TEMPLATE_NOTE =
-  'Keep the front matter keys, `##` headings and table columns. Replace the comments. ' +
-  'A section with nothing to list says only "None", and an optional one can go. Write a `|` inside a cell as `\\|`.';
+const templateNote = (template: string): string =>
+  [
+    template.startsWith('---') && 'Fill in the front matter.',
+    'Keep the `##` headings, and replace the comments. A section with nothing to say has only "None".',
+    template.includes('(optional)') && 'An optional one can go, unless a check needs it.',
+    template.includes('|') && 'A table with rows keeps its columns; write a `|` inside a cell as `\\|`.',
+  ]
+    .filter(Boolean)
+    .join(' ');
 
 function describeBudget({ paths, files, added, removed }: ChangeBudget): Part {
   const most = Object.entries({ files, 'lines added': added, 'lines removed': removed });
@@ -62,17 +68,20 @@ function describeOutput({ name, path, optional, template, proposal }: Assignment
       ? `Optional. To give it, write \`${path}\` and add ${flag} to the command.`
       : `Write \`${path}\`, making its folder if need be.`,
     proposal && blocks(fenced(PROPOSAL_FORM, 'yaml'), PROPOSAL_NOTE, describeBudget(proposal)),
-    template && blocks(fenced(template, 'markdown'), TEMPLATE_NOTE),
+    template && blocks(fenced(template, 'markdown'), templateNote(template)),
   );
 }
 
 export function describeRecord({ id, state, text, path, line, detail, note, by, ...flags }: RunRecord): string {
   if (flags.type !== 'finding') return `${id}${by ? ` (${by})` : ''}: ${text}${note ? `\nAnswer: ${note}` : ''}`;
-  const marks = [state, flags.reportedAgain && 'reported again', flags.unanchored && 'its line is gone'].filter(
-    Boolean,
-  );
+  const marks = [
+    state,
+    flags.evidence && `evidence ${flags.evidence}`,
+    flags.reportedAgain && 'reported again',
+    flags.unanchored && 'its line has changed',
+  ].filter(Boolean);
   const place = path ? ` ${path}${line ? `:${line}` : ''}` : '';
-  return `${id} (${marks.join(', ')})${place}: ${[text, detail, note].filter(Boolean).join('; ')}`;
+  return `${id} (${marks.join(', ')})${place}: ${[text, detail, note && `the person said: ${note}`].filter(Boolean).join('; ')}`;
 }
 
 function describeProposal({ id, decision, hashes }: RunCheckpoint): string {
@@ -113,7 +122,7 @@ function finishing(run: string, { command, outcomes, evidence, waivable }: Assig
   return titled(
     'Finish',
     evidence.length > 0 &&
-      `After your last edit, record evidence with ${listOf(evidence.map(exec))}. COMMAND gets no shell, and any later edit to the project makes it stale.`,
+      `Record evidence with ${listOf(evidence.map(exec))}. COMMAND gets no shell. Unless a check says otherwise, evidence counts only while the project's files stay as they were.`,
     "From the project's root:",
     fenced(command),
     bullets([
@@ -124,15 +133,22 @@ function finishing(run: string, { command, outcomes, evidence, waivable }: Assig
       ...(command.endsWith('--by YOU')
         ? ['YOU is a short name for this conversation. Keep the same one for all the work that you do in it.']
         : []),
-      ...(waivable ? ['Add `--auto` only if the person asked for auto mode in their current request.'] : []),
+      ...(waivable
+        ? [
+            '`--auto` skips the approval that follows. Add it only if the person asked for that in their current request.',
+          ]
+        : []),
       `If only the person can settle something: \`huoban run record ${run} question "TEXT"\`, then ask them.`,
     ]),
   );
 }
 
 function working(brief: Brief, stage: Assignment): string {
-  const inputs = stage.inputs.map(({ name, path, content }) =>
-    blocks(`### ${name}`, content === undefined ? `Read \`${path}\`.` : blocks(`\`${path}\`:`, fenced(content))),
+  const inputs = stage.inputs.map(({ name, stage: from, round, path, content }) =>
+    blocks(
+      `### ${name}, from round ${round} of ${from}`,
+      content === undefined ? `Read \`${path}\`.` : blocks(`\`${path}\`:`, fenced(content)),
+    ),
   );
   return blocks(
     `# Run ${brief.run}: stage ${stage.id}${stage.name ? ` (${stage.name})` : ''}, round ${stage.round}`,
@@ -141,7 +157,7 @@ function working(brief: Brief, stage: Assignment): string {
       'Instructions',
       stage.instructions || `Do this stage as ${stage.provider}.`,
       stage.folder && `The skill's other files are in \`${stage.folder}\`.`,
-      /\bRUN\b/.test(stage.instructions) && `RUN is ${brief.run}.`,
+      stage.readOnly && 'This stage is read-only: a file of the project that changes during it is reported.',
       `Declared side effects: ${listOf(stage.sideEffects) || 'none'}.`,
     ),
     titled('Item in hand', stage.item && pairs(stage.item)),
@@ -157,9 +173,10 @@ function working(brief: Brief, stage: Assignment): string {
 
 /** What a person is to decide, and how the decision is recorded. */
 export function decisionRequest(run: string, checkpoint: NonNullable<Brief['checkpoint']>): string {
-  const { id, stage, item, reason, detail, hashes, options, cause, stale, selected } = checkpoint;
+  const { id, stage, item, reason, detail, hashes, options, cause, stale, selected, approves } = checkpoint;
   const proposal = [
     `see each fragment's diff: \`huoban run apply ${run} --preview\``,
+    'if that lists dependencies, applying also needs `--confirm-dependencies`, once they have read them',
     'propose something else: the same `run submit` command with `--replace`',
   ];
   return blocks(
@@ -168,9 +185,10 @@ export function decisionRequest(run: string, checkpoint: NonNullable<Brief['chec
       [reason, detail].filter(Boolean).join('\n'),
       ...Object.keys(hashes).map((path) => `To read: \`${path}\``),
     ]),
+    approves && `An answer also settles this, so the person reads the work first: ${approves.join(' ')}`,
     stale && `The proposal is stale, and cannot be applied: ${listOf(stale)} changed.`,
     selected && `Selected so far: ${selected.join(', ')}.`,
-    'An agent shows this to the person, stops, and records only what they decide (`--by NAME` says who):',
+    'An agent shows this to the person, stops, and records only what they decide:',
     bullets([
       ...options.map(({ meaning, command }) => `${meaning}: \`${command}\``),
       ...(cause === 'proposal' ? proposal : []),

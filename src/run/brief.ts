@@ -30,10 +30,12 @@ export interface Assignment {
   /** The folder of the skill's further files. */
   folder?: string;
   sideEffects: string[];
+  /** No file of the project is to change. */
+  readOnly?: boolean;
   /** The effective Profile, as Markdown. */
   context: string;
   /** Earlier Artifacts. A short one has its `content` here. */
-  inputs: { name: string; path: string; content?: string }[];
+  inputs: { name: string; stage: string; round: number; path: string; content?: string }[];
   outputs: { name: string; path: string; optional?: boolean; template?: string; proposal?: ChangeBudget }[];
   checks: string[];
   /** The labels of the evidence that the stage's conditions read. */
@@ -61,7 +63,7 @@ export interface Brief {
   /** The values of `user.*`. */
   inputs: JsonMap;
   stage?: Assignment;
-  checkpoint?: RunCheckpoint & { options: Option[]; detail?: string };
+  checkpoint?: RunCheckpoint & { options: Option[] };
   /** Pinned decisions, answered questions, findings and advice that still count. */
   records: RunRecord[];
   /** What became of each proposal. */
@@ -86,7 +88,8 @@ function artifactInputs({ disk, state }: Ledger, stage: Stage): Assignment['inpu
     if (!kept) return [];
     const path = `${state.folder}/${kept.file}`;
     const bytes = disk.isFile(path) && disk.stat(path).size <= MOST_INLINE_BYTES ? disk.bytes(path) : undefined;
-    return compact({ name, path, content: bytes && isText(bytes) ? normalizeText(bytes.toString()) : undefined });
+    const content = bytes && isText(bytes) ? normalizeText(bytes.toString()) : undefined;
+    return compact({ name, stage: source.stage, round: stageNamed(state, source.stage).rounds, path, content });
   });
 }
 
@@ -122,9 +125,10 @@ function assignment(ledger: Ledger): Assignment {
     item: repetition?.rows[repetition.done],
     returned: state.returned,
     provider: object,
-    instructions,
+    instructions: withRunName(instructions, state),
     folder,
     sideEffects,
+    readOnly: stage.readOnly,
     context: state.locked.context.text,
     inputs: artifactInputs(ledger, stage),
     outputs: (stage.outputs ?? []).map((output) => {
@@ -145,12 +149,14 @@ function assignment(ledger: Ledger): Assignment {
 }
 
 function waitingAt(ledger: Ledger): Brief['checkpoint'] {
-  const { name, pending, records } = ledger.state;
-  if (!pending[0]) return undefined;
-  const { checkpoint, record = '' } = pending[0];
-  const detail = records.get(record)?.detail;
-  return compact({ ...checkpointNow(ledger, checkpoint), options: optionsAt(name, checkpoint), detail });
+  const { name, pending } = ledger.state;
+  const checkpoint = pending[0]?.checkpoint;
+  return checkpoint && { ...checkpointNow(ledger, checkpoint), options: optionsAt(name, checkpoint) };
 }
+
+/** Skills write RUN in a command for the Run's name. */
+const withRunName = (instructions: string, { name }: RunState): string =>
+  instructions.replace(/(?<=\bhuoban (?:run|checkpoint) [a-z-]+ )RUN\b/g, name);
 
 const stillCounts = ({ type, state }: RunRecord): boolean =>
   type === 'finding' || state === (type === 'question' ? 'answered' : 'open');

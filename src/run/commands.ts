@@ -21,15 +21,19 @@ export interface Option {
 }
 
 /** Each decision that a Checkpoint takes, and the command that records it. */
-export function optionsAt(run: string, { id, cause, actions, returnTo }: RunCheckpoint): Option[] {
-  const decide = (verb: string, note = ''): string => `huoban checkpoint ${verb} ${run} --id ${id}${note}`;
+export function optionsAt(run: string, { id, cause, actions, returnTo, approves }: RunCheckpoint): Option[] {
+  const flags = `${run} --id ${id} --by NAME --note "THEIR WORDS"`;
+  const decide = (verb: string): string => `huoban checkpoint ${verb} ${flags}`;
   const [first, ...others] = returnTo;
   const elsewhere = others.length > 0 ? ` (or add --to ${listOf(others, 'or')})` : '';
   const options: Record<DecisionAction, [meaning: string, command: string]> = {
     approve: [APPROVING[cause] ?? 'approve', decide('approve')],
-    answer: ['answer', decide('answer', ' --note "THEIR WORDS"')],
-    apply: ['write the fragments that they select', `huoban run apply ${run} --id ${id} --select NUMBERS`],
-    requestChanges: [`go back to ${first}${elsewhere}`, decide('request-changes', ' --note "THEIR WORDS"')],
+    answer: [approves ? 'answer, and so approve' : 'answer', decide('answer')],
+    apply: ['write the fragments that they select, such as 1,3', `huoban run apply ${flags} --select NUMBERS`],
+    requestChanges: [
+      `${cause === 'question' ? 'answer, and ' : ''}go back to ${first}${elsewhere}`,
+      decide('request-changes'),
+    ],
     reject: [cause === 'request' ? 'decline it' : 'end the Run as failed', decide('reject')],
   };
   return actions.map((action) => ({ action, meaning: options[action][0], command: options[action][1] }));

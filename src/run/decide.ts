@@ -15,15 +15,16 @@ import { DECIDED } from './timeline.js';
 /** The Checkpoint that is to be decided, if it takes this action and is the one that the caller saw. */
 export function requireCheckpoint(state: RunState, action: DecisionAction, id: string | undefined): RunCheckpoint {
   requireOpen(state);
+  const back =
+    action === 'requestChanges' ? 'To send the work back all the same, pass --to STAGE and no --id.' : undefined;
   const checkpoint =
-    state.pending[0]?.checkpoint ?? refuse('no-checkpoint', `Run ${state.name} waits for no decision.`);
+    state.pending[0]?.checkpoint ??
+    refuse('no-checkpoint', `Run ${state.name} waits for no decision.`, undefined, back);
   if (id !== undefined && folded(id) !== folded(checkpoint.id))
     refuse('run-moved', `The decision is for ${id}, and the Run waits at ${checkpoint.id}: ${checkpoint.reason}`);
   if (checkpoint.actions.includes(action)) return checkpoint;
-  const hint = `Use ${listOf(
-    optionsAt(state.name, checkpoint).map(({ command }) => `\`${command}\``),
-    'or',
-  )}.`;
+  const commands = optionsAt(state.name, checkpoint).map(({ command }) => `\`${command}\``);
+  const hint = `Use ${listOf(commands, 'or')}.`;
   const code = checkpoint.cause === 'altered' ? 'run-altered' : 'invalid-decision';
   return refuse(code, `${checkpoint.id} cannot be ${DECIDED[action]}: ${checkpoint.reason}`, undefined, hint);
 }
@@ -32,8 +33,11 @@ function requireWords({ note }: Verdict, what: string): void {
   if (!note?.trim()) refuse('usage', `${what} needs the person's words.`, undefined, 'Pass --note TEXT.');
 }
 
-/** Settles the Checkpoint that the Run waits at. */
+/** Settles the Checkpoint that the Run waits at. With none, a person can still send the work back to a named stage. */
 export function decide(ledger: Ledger, verdict: Verdict, id: string | undefined): void {
+  requireOpen(ledger.state);
+  if (verdict.action === 'requestChanges' && verdict.to !== undefined && ledger.state.pending.length === 0 && !id)
+    append(ledger, { type: 'interrupted' });
   const checkpoint = requireCheckpoint(ledger.state, verdict.action, id);
   if (verdict.action === 'answer') requireWords(verdict, 'An answer');
   const { returnTo, hashes } = checkpoint;

@@ -6,10 +6,9 @@ import { requireOpen } from './commands.js';
 import type { NewRecord } from './events.js';
 import { newFinding } from './findings.js';
 import { append, fileHash, type Ledger } from './ledger.js';
-import { denied } from './permission.js';
 import { folded } from './predicate.js';
 import { recordsOf, repeatedRecord } from './records.js';
-import { inHand } from './state.js';
+import { inHand, lockedRules } from './state.js';
 
 const MOST_DECISIONS = 50;
 
@@ -72,11 +71,11 @@ const RECORDERS = {
   request(ledger, name, { target }) {
     const effect = sideEffectNamed(name);
     // A rule with further keys is about particular calls, which a request does not name.
-    const denial = ledger.state.locked.policy.spec.rules?.find(
+    const denial = lockedRules(ledger.state).find(
       (rule) =>
         rule.effect === 'deny' && Object.keys(rule.when).length === 1 && rule.when.sideEffects?.includes(effect),
     );
-    if (denial) denied(effect, denial);
+    if (denial) refuse('run-denied', `The Policy denies ${effect}. ${denial.reason ?? ''}`.trim());
     append(ledger, { type: 'requested', reason: `Allow ${effect}${target ? ` on ${target}` : ''}?`, grant: effect });
   },
   effect: (ledger, name, { target }) => append(ledger, { type: 'observed', effect: sideEffectNamed(name), target }),

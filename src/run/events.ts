@@ -1,6 +1,6 @@
 import type { JsonMap, StringMap } from '../standard/json.js';
 import type { FlowSpec } from '../standard/kinds/flow.js';
-import type { Policy } from '../standard/kinds/policy.js';
+import type { Policy, PolicyRule } from '../standard/kinds/policy.js';
 import type { Decision, Evidence, RecordState, RunRecord } from '../standard/kinds/run-progress.js';
 import type { Run } from '../standard/kinds/run.js';
 import type { PreflightReport } from '../standard/reports/preflight-report.js';
@@ -15,6 +15,8 @@ export interface LockedProvider {
   sideEffects: string[];
   /** Why the Policy asks before it is used. */
   approval?: string;
+  /** The rules of its Trust records and its Registry. */
+  rules?: PolicyRule[];
   /** The folder of a skill that has further files. */
   folder?: string;
 }
@@ -38,6 +40,8 @@ export interface SubmittedOutput {
   /** From the Run's folder. */
   file: string;
   hash: string;
+  /** The project's file that it was copied from. */
+  source?: string;
   /** What conditions can read of it. */
   facts: JsonMap;
   /** For a proposal: the hashes of the files that it edits or relies on, with `''` for one that is absent. */
@@ -55,6 +59,8 @@ export interface Submission {
   auto?: boolean;
   outputs: SubmittedOutput[];
   records: NewRecord[];
+  /** The project's files that changed during a read-only stage. */
+  edited?: string[];
 }
 
 export type Verdict = Omit<Decision, 'time'>;
@@ -65,6 +71,8 @@ export type Occurrence =
   /** The last attempt keeps its submission, so that a person can accept it as it is. */
   | { type: 'refused'; stage: string; problems: string[]; submission?: Submission }
   | { type: 'decided'; checkpoint: string; decision: Verdict; hashes: StringMap; fixes?: string[] }
+  /** A person stops the work, to send it back. */
+  | { type: 'interrupted' }
   | { type: 'selected'; fragments: number[]; by: string }
   | { type: 'altered'; stage: string; path: string }
   | { type: 'recorded'; record: NewRecord }

@@ -17,9 +17,11 @@ function keepResult(state: RunState, submission: Submission): void {
   current.independence = independenceOf(state, submission.by);
   current.actors.add(folded(submission.by ?? ''));
   for (const { name } of current.stage.outputs ?? []) state.outputs.delete(name);
-  for (const { name, file, hash, facts } of submission.outputs) {
+  for (const { name, file, hash, facts, source } of submission.outputs) {
+    const artifact = { stage: submission.stage, output: name, round, path: `${state.folder}/${file}`, hash };
     state.outputs.set(name, facts);
-    state.artifacts.push({ stage: submission.stage, output: name, round, path: `${state.folder}/${file}`, hash });
+    state.artifacts.push(artifact);
+    if (source) state.sources.set(source, artifact);
   }
 }
 
@@ -34,7 +36,11 @@ function accept(state: RunState, submission: Submission, time: string): void {
     hurdles: to === 'Failed' ? [] : [...proposal, 'limit', ...declared],
     waiver: submission.auto ? { action: 'approve', by: submission.by ?? 'agent', via: 'auto', time } : undefined,
   };
+  for (const target of submission.edited ?? [])
+    state.effects.push({ type: 'writeFile', target, stage: submission.stage, time, declared: false });
   for (const record of submission.records) addRecord(state, record);
+  const waived = declared.filter((gate) => gate.waivable && routing.isRequired(state, gate)).map(routing.reasonOf);
+  if (waived.length > 0) for (const { checkpoint } of state.pending) checkpoint.approves = waived;
 }
 
 function countRefusal(state: RunState, { stage, problems, submission }: EventOf<'refused'>): void {
@@ -60,7 +66,7 @@ function sendBack(state: RunState, { checkpoint, declared, loop }: Gate, decisio
   if (declared || loop) routing.countLoop(state, loop ?? routing.REVISION, to);
   const words = decision.note ?? (loop && state.checkpoints.at(-2)?.decision?.note);
   const why = `${decision.by} asked for changes at stage ${checkpoint.stage}`;
-  const cause = checkpoint.cause === 'flow' || checkpoint.cause === 'proposal' ? '' : ` (${checkpoint.reason})`;
+  const cause = ['flow', 'proposal', 'user'].includes(checkpoint.cause) ? '' : ` (${checkpoint.reason})`;
   routing.goBack(state, to, `${why}${cause}${words ? `:\n${words}` : '.'}`);
 }
 
@@ -76,8 +82,7 @@ function decide(state: RunState, event: EventOf<'decided'>): void {
   if (record) Object.assign(state.records.get(record)!, note ? { state: 'answered', note } : { state: 'void' });
   for (const id of event.fixes ?? []) state.records.get(id)!.state = 'pendingVerification';
   if (checkpoint.selected && action !== 'apply') voidAdvice(state);
-  const wasAsked = inHand(state).result?.records.some(({ type }) => type === 'question');
-  if (action === 'answer' && wasAsked && state.departure) state.departure.waiver = decision;
+  if (action === 'answer' && checkpoint.approves && state.departure) state.departure.waiver = decision;
   if (action === 'approve') approve(state, gate, decision);
   if (action === 'requestChanges') sendBack(state, gate, decision);
   if (action === 'reject' && checkpoint.cause !== 'request') routing.endRun(state, 'Failed');
@@ -111,6 +116,8 @@ const REDUCERS: Reducers = {
   submitted: (state, { submission, time }) => accept(state, submission, time),
   refused: countRefusal,
   decided: decide,
+  interrupted: (state) =>
+    raise(state, 'user', 'A person stopped the work.', { returnTo: routing.stagesSoFar(state, state.at) }),
   selected(state, { fragments }) {
     voidAdvice(state);
     state.pending[0]!.checkpoint.selected = fragments;

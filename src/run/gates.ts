@@ -14,16 +14,17 @@ const ACTIONS: Record<CheckpointCause, DecisionAction[]> = {
   question: ['answer', 'requestChanges', 'reject'],
   proposal: ['apply', 'requestChanges', 'reject'],
   altered: ['requestChanges', 'reject'],
+  user: ['requestChanges'],
 };
 
-type GateDetails = Omit<Gate, 'checkpoint'> & { returnTo?: string[] };
+type GateDetails = Omit<Gate, 'checkpoint'> & Partial<Pick<RunCheckpoint, 'returnTo' | 'detail'>>;
 
 /** Adds a Checkpoint at the stage in hand to the Run's history, without waiting at it. */
 export function addCheckpoint(
   state: RunState,
   cause: CheckpointCause,
   reason: string,
-  { returnTo, ...details }: GateDetails = {},
+  { returnTo, detail, ...details }: GateDetails = {},
 ): Gate {
   const { stage, result } = inHand(state);
   const checkpoint: RunCheckpoint = compact({
@@ -31,6 +32,7 @@ export function addCheckpoint(
     cause,
     stage: stage.id,
     reason,
+    detail,
     phase: 'Pending',
     actions: ACTIONS[cause],
     returnTo: ACTIONS[cause].includes('requestChanges') ? (returnTo?.length ? returnTo : [stage.id]) : [],

@@ -1,5 +1,6 @@
 import { collecting, finding, refuse, refuseOnErrors, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Disk } from '../files/disk.js';
+import { baseName } from '../files/paths.js';
 import { hashValue } from '../standard/hash.js';
 import { isMap, type JsonMap } from '../standard/json.js';
 import { SKILL_FOLDER } from '../standard/limits.js';
@@ -10,8 +11,18 @@ import { LOCKED_FILE, RESOLVED_FILE } from './names.js';
 export const shortHash = (hash: string): string => hash.slice('sha256:'.length).slice(0, 12);
 
 // Two branches that advance one Run write different names, so git merges them and huoban sees both.
-export const eventFile = (folder: string, event: RunEvent): string =>
-  `${folder}/events/${String(event.sequence).padStart(5, '0')}-${shortHash(hashValue(event))}.json`;
+const eventName = (event: RunEvent): string =>
+  `${String(event.sequence).padStart(5, '0')}-${shortHash(hashValue(event))}`;
+
+export const eventFile = (folder: string, event: RunEvent): string => `${folder}/events/${eventName(event)}.json`;
+
+const MARK = 'last-';
+
+/** A file whose name says which event is the last. It is empty, since git follows no rename of an empty file. */
+export const lastMark = (folder: string, event: RunEvent): string => `${folder}/${MARK}${eventName(event)}`;
+
+export const lastMarks = (disk: Disk, folder: string): string[] =>
+  disk.list(folder).flatMap(([name]) => (name.startsWith(MARK) ? `${folder}/${name}` : []));
 
 const RUN_FILE = { ...SKILL_FOLDER, subject: "a Run's file" };
 
@@ -55,6 +66,10 @@ export function readHistory(disk: Disk, folder: string): History {
   const locked = { ...stored.resolved, run: stored.run } as unknown as LockedRun;
   const events = readEvents(disk, folder, diagnostics);
   refuseOnErrors(diagnostics);
+  for (const mark of lastMarks(disk, folder)) {
+    const file = `${folder}/events/${baseName(mark).slice(MARK.length)}.json`;
+    if (!disk.isFile(file)) refuse('run-altered', `The last event, ${file}, is missing.`, { file: mark });
+  }
   if (events.size === 0) refuse('run-altered', `${folder} has no events.`, { file: files.run });
   const followed = new Set<string | undefined>();
   for (const event of events.values()) {

@@ -6,7 +6,7 @@ import { hashValue } from '../standard/hash.js';
 import { hashContent } from '../workspace/trust.js';
 import { RUN_FORMAT, type LockedRun, type Occurrence, type RunEvent } from './events.js';
 import { applyEvent, fold } from './fold.js';
-import { chainTo, eventFile, readHistory, shortHash, type History } from './history.js';
+import { chainTo, eventFile, lastMark, lastMarks, readHistory, shortHash, type History } from './history.js';
 import { ENDED_FILE, LOCKED_FILE, requireRunFolder, RESOLVED_FILE, RUNS } from './names.js';
 import { hashesOf, initialState, type RunState } from './state.js';
 import { describeEvent } from './timeline.js';
@@ -44,9 +44,18 @@ function store(ledger: Ledger, occurrence: Occurrence): RunEvent {
 export function append(ledger: Ledger, occurrence: Occurrence): void {
   if (ledger.alteration && occurrence.type === 'decided') store(ledger, ledger.alteration);
   applyEvent(ledger.state, store(ledger, occurrence));
-  const marker = `${ledger.state.folder}/${ENDED_FILE}`;
-  if (!!ledger.state.ended !== ledger.disk.isFile(marker))
-    ledger.changes.push(ledger.state.ended ? writing(marker, '') : removing(marker));
+}
+
+/** The ledger's changes, and then those to the files that say which event is the last and whether the Run has ended. */
+export function changesToStore({ disk, state: { folder, ended }, events, changes }: Ledger): Change[] {
+  if (changes.length === 0) return [];
+  const ending = `${folder}/${ENDED_FILE}`;
+  return [
+    ...changes,
+    ...lastMarks(disk, folder).map(removing),
+    writing(lastMark(folder, events.at(-1)!), ''),
+    ended ? writing(ending, '') : removing(ending),
+  ];
 }
 
 export function startLedger(disk: Disk, name: string, locked: LockedRun): Ledger {

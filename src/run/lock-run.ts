@@ -24,11 +24,13 @@ function describePart({ disk }: Workspace, part: Provider): { text: string; fold
 
 function lockProvider(workspace: Workspace, role: string, judged: Judged): LockedProvider {
   const parts = judged.parts.map((part) => describePart(workspace, part));
+  const rules = judged.ownPolicies.flatMap(({ object }) => object.spec.rules ?? []);
   return compact({
     object: idOf(judged.provider),
     instructions: parts.flatMap(({ text }) => text.trim() || []).join('\n\n'),
     sideEffects: [...judged.facts.sideEffects],
     approval: checkpointsBefore({}, role, judged)[0]?.reason,
+    rules: rules.length > 0 ? rules : undefined,
     folder: parts.find(({ folder }) => folder)?.folder,
   });
 }

@@ -3,13 +3,14 @@ import fs from 'node:fs';
 import { refuse, refuseOnErrors } from '../diagnostics/diagnostic.js';
 import { didYouMean, listOf } from '../diagnostics/wording.js';
 import type { Disk } from '../files/disk.js';
-import { isPortablePath, WORKSPACE } from '../files/paths.js';
+import { isPortablePath, LOCAL, WORKSPACE } from '../files/paths.js';
 import { toName } from '../standard/objects.js';
 import { readObjectFile, type ReadObjects } from '../workspace/object-files.js';
 import { isEntryOf, type Entry } from '../workspace/workspace.js';
 
 export const RUNS = `${WORKSPACE}/runs`;
 export const ARCHIVE = `${WORKSPACE}/archive`;
+export const DRAFTS = `${LOCAL}/drafts`;
 export const LOCKED_FILE = 'run.json';
 export const RESOLVED_FILE = 'resolved.json';
 /** An empty file in the folder of a Run that has ended, so that finding the open one reads no other. */

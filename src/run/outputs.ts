@@ -3,7 +3,6 @@ import { collecting, finding, refuse, refuseOnErrors, type Diagnostic } from '..
 import { didYouMean, listOf } from '../diagnostics/wording.js';
 import { writing, type Change } from '../files/change.js';
 import { refuseOverLimit } from '../files/disk.js';
-import { LOCAL } from '../files/paths.js';
 import { decodeText } from '../files/text.js';
 import { compact, type JsonMap, type StringMap } from '../standard/json.js';
 import type { StageOutput } from '../standard/kinds/flow.js';
@@ -14,6 +13,7 @@ import type { NewRecord, SubmittedOutput } from './events.js';
 import { newFinding } from './findings.js';
 import { shortHash } from './history.js';
 import type { Ledger } from './ledger.js';
+import { DRAFTS } from './names.js';
 import { overBudget, readProposal } from './proposal.js';
 import { inHand, type RunState } from './state.js';
 import { readAgainst } from './template.js';
@@ -22,6 +22,8 @@ import { readAgainst } from './template.js';
 export interface GivenOutput {
   name: string;
   file: string;
+  /** `file`, if that is a file of the project. */
+  source?: string;
   bytes: Buffer;
 }
 
@@ -40,7 +42,7 @@ const PROPOSAL = { ...OBJECT_FILE, subject: 'a proposal' };
 
 /** Where the brief says to write an output. A draft is git-ignored, and no part of what evidence is held against. */
 export const draftPath = (state: RunState, { name, path: own, proposal }: StageOutput): string =>
-  own ?? `${LOCAL}/drafts/${state.name}/${state.step}-${toName(name, 'output')}.${proposal ? 'yaml' : 'md'}`;
+  own ?? `${DRAFTS}/${state.name}/${state.step}-${toName(name, 'output')}.${proposal ? 'yaml' : 'md'}`;
 
 function checkNames(state: RunState, given: readonly GivenOutput[]): void {
   const { id, outputs = [] } = inHand(state).stage;
@@ -84,9 +86,9 @@ function keptFile(state: RunState, { name, file }: GivenOutput, hash: string): s
 }
 
 function readOutput(ledger: Ledger, declared: StageOutput, given: GivenOutput, read: ReadOutputs): void {
-  const { file, bytes, name } = given;
+  const { file, bytes, name, source } = given;
   const hash = hashContent(bytes);
-  const output: SubmittedOutput = { name, file: keptFile(ledger.state, given, hash), hash, facts: {} };
+  const output: SubmittedOutput = { name, file: keptFile(ledger.state, given, hash), hash, source, facts: {} };
   if (declared.proposal) {
     refuseOverLimit(file, bytes.length, PROPOSAL);
     const reported = read.records.flatMap(({ id }) => id?.toUpperCase() ?? []);

@@ -2,7 +2,7 @@ import { collecting, finding, refuse, refuseOnErrors, type Diagnostic } from '..
 import { countOf, listOf } from '../diagnostics/wording.js';
 import { writing, type Change } from '../files/change.js';
 import type { Disk } from '../files/disk.js';
-import { foldCase, isPortablePath, isWithin, LOCAL, normalizePath, parentOf } from '../files/paths.js';
+import { foldCase, isPortablePath, isWithin, normalizePath, parentOf, WORKSPACE } from '../files/paths.js';
 import { decodeExactly, normalizeText, splitLines } from '../files/text.js';
 import { parseYaml } from '../formats/yaml.js';
 import { library } from '../libraries/library.js';
@@ -12,7 +12,6 @@ import { OBJECT_FILE } from '../standard/limits.js';
 import type { Fragment, Proposal } from '../standard/reports/proposal.js';
 import { schemaFindings } from '../workspace/schema-findings.js';
 import { fileHash } from './ledger.js';
-import { ARCHIVE, RUNS } from './names.js';
 import { recordNamed } from './records.js';
 import type { RunState } from './state.js';
 
@@ -26,7 +25,7 @@ interface Edit {
   text: string;
 }
 
-export const targetOf = (disk: Disk, { path }: Fragment): string => disk.resolve(normalizePath(path));
+const targetOf = (disk: Disk, { path }: Fragment): string => disk.resolve(normalizePath(path));
 
 function savedText(disk: Disk, path: string): string | undefined {
   const bytes = disk.bytes(path, EDITED_FILE);
@@ -43,10 +42,13 @@ function savedOffset(saved: string, offset: number): number {
 const isBelowFile = (disk: Disk, path: string): boolean =>
   path !== '' && (disk.isFile(parentOf(path)) || isBelowFile(disk, parentOf(path)));
 
+const isInWorkspace = (disk: Disk, path: string): boolean =>
+  foldCase(path).split('/').includes(WORKSPACE) || isWithin(disk.resolve(WORKSPACE), path);
+
 function place(disk: Disk, fragment: Fragment): Edit {
   const path = targetOf(disk, fragment);
   const wrong = (problem: string): never => refuse('proposal-invalid', `${fragment.path} ${problem}.`);
-  if ([RUNS, ARCHIVE, LOCAL].some((folder) => isWithin(folder, foldCase(path)))) wrong("is one of huoban's records");
+  if (isInWorkspace(disk, path)) wrong(`is in ${WORKSPACE}, and a Run never edits what governs it`);
   const saved = savedText(disk, path);
   const after = normalizeText(fragment.after);
   if (fragment.before === undefined) {

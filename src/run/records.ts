@@ -35,5 +35,5 @@ export function addRecord(state: RunState, given: NewRecord): void {
   if (known) return;
   const id = given.id?.toUpperCase() ?? freeId(state, given.type);
   state.records.set(id, compact({ ...given, id, state: 'open' }));
-  if (given.type === 'question') raise(state, 'question', given.text, { record: id });
+  if (given.type === 'question') raise(state, 'question', given.text, { record: id, detail: given.detail });
 }

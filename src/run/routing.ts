@@ -121,16 +121,26 @@ export function stopsAtLimit(state: RunState, { key, limit = Infinity, to }: Loo
 /** Turns a departure that would loop into one that goes on, as when the stage succeeds. */
 export function acceptAsIs(state: RunState): void {
   const current = inHand(state);
-  const onward = current.stage.outcomes?.find(
+  const outcomes = (current.stage.outcomes ?? []).filter(
     (outcome) => outcome.end !== 'Failed' && !isLoop(state, destinationOf(state, outcome)),
   );
+  // A short cut, or an outcome whose condition did not hold, would pass over stages and Checkpoints.
+  const plain = outcomes.filter(({ when }) => !when);
+  const isToFollowing = (outcome: StageOutcome): boolean => destinationOf(state, outcome) === state.at + 1;
+  const onward = [...plain, ...outcomes].find(isToFollowing) ?? plain[0] ?? outcomes[0];
   current.result = { ...current.result!, outcome: onward?.name };
   state.departure!.to = destinationOf(state, onward);
 }
 
+export const isRequired = (state: RunState, { required, when }: FlowCheckpoint): boolean =>
+  required !== false && holds(when, factsOf(state));
+
+export const reasonOf = ({ reason, after }: FlowCheckpoint): string =>
+  reason ?? `Stage ${after} needs a person's approval.`;
+
 function faceDeclared(state: RunState, declared: FlowCheckpoint): void {
-  if (declared.required === false || !holds(declared.when, factsOf(state))) return;
-  const reason = declared.reason ?? `Stage ${declared.after} needs a person's approval.`;
+  if (!isRequired(state, declared)) return;
+  const reason = reasonOf(declared);
   const { waiver } = state.departure!;
   const returnTo = declared.returnTo?.filter((id) => stageNamed(state, id).rounds > 0);
   if (!declared.waivable || !waiver) return raise(state, 'flow', reason, { declared, returnTo });

@@ -1,5 +1,6 @@
 import { valueAt, type JsonMap, type StringMap } from '../standard/json.js';
 import type { FlowCheckpoint, LifecycleEvent, LifecycleHandler, Stage } from '../standard/kinds/flow.js';
+import type { PolicyRule } from '../standard/kinds/policy.js';
 import type { Evidence, KeptArtifact, RunCheckpoint, RunRecord } from '../standard/kinds/run-progress.js';
 import type { ObservedSideEffect } from '../standard/kinds/run.js';
 import type { LockedProvider, LockedRun, Submission } from './events.js';
@@ -85,6 +86,8 @@ export interface RunState {
   /** The facts of the last Artifact of each name. */
   outputs: Map<string, JsonMap>;
   artifacts: KeptArtifact[];
+  /** By path, the last Artifact that was copied from each file. */
+  sources: Map<string, KeptArtifact>;
   records: Map<string, RunRecord>;
   evidence: Evidence[];
   effects: (ObservedSideEffect & { declared: boolean })[];
@@ -113,6 +116,7 @@ export function initialState(name: string, folder: string, locked: LockedRun): R
     grants: new Set(),
     outputs: new Map(),
     artifacts: [],
+    sources: new Map(),
     records: new Map(),
     evidence: [],
     effects: [],
@@ -127,6 +131,12 @@ export const stageNamed = (state: RunState, id: string): StageState => state.sta
 
 export const providerOf = ({ locked }: RunState, role: string | undefined): LockedProvider | undefined =>
   valueAt(locked.providers, [role ?? '']) as LockedProvider | undefined;
+
+/** The Run's rules, and those that hold only for the provider of the stage in hand. */
+export const lockedRules = (state: RunState): PolicyRule[] => [
+  ...(state.locked.policy.spec.rules ?? []),
+  ...(providerOf(state, inHand(state).stage.requires?.role)?.rules ?? []),
+];
 
 export const repetitionInHand = (state: RunState): Repetition | undefined =>
   state.repetitions.find(({ rows, done }) => done < rows.length);

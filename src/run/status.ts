@@ -17,7 +17,8 @@ function stageProgress(state: RunState): StageProgress[] {
   const passed = new Map(state.trail.map(({ at, skipped }) => [at, skipped ? 'skipped' : 'done'] as const));
   const stateAt = (at: number): StageProgress['state'] => {
     if (at === state.at && !state.ended) return state.pending.length > 0 ? 'waiting' : 'ready';
-    return passed.get(at) ?? (at < state.at || state.ended === 'Completed' ? 'skipped' : 'blocked');
+    if (state.ended === 'Completed') return passed.get(at) ?? (state.stages[at]!.rounds > 0 ? 'done' : 'skipped');
+    return passed.get(at) ?? (at < state.at ? 'skipped' : 'blocked');
   };
   return state.stages.map(({ stage, rounds, result, independence }, at) =>
     compact({ id: stage.id, state: stateAt(at), rounds, outcome: result?.outcome, by: result?.by, independence }),
@@ -51,7 +52,10 @@ function conditionsOf(state: RunState): Condition[] {
   const kept = [...(locked.run.status?.conditions ?? []), ...locked.preflight.conditions];
   const undeclared = effects.findLast(({ declared }) => !declared);
   const isWord = /^[A-Z]\w*$/.test(waiting?.reason ?? '');
+  const done = state.trail.findLast(({ skipped }) => !skipped);
   const current = [
+    !ended && condition('StageStarted', true, 'InHand', inHand(state).stage.id),
+    done && condition('StageCompleted', true, 'Passed', state.stages[done.at]!.stage.id),
     artifacts.length > 0 && condition('ArtifactProduced', true, 'OutputSubmitted', artifacts.at(-1)!.path),
     waiting
       ? condition('CheckpointRequired', true, isWord ? waiting.reason : 'AwaitingDecision', waiting.reason)
@@ -61,7 +65,7 @@ function conditionsOf(state: RunState): Condition[] {
       return last && condition(type, true, phase, `${last.id}, at stage ${last.stage}`);
     }),
     undeclared && condition('UndeclaredSideEffectObserved', true, 'NotDeclared', undeclared.type),
-    ended && condition(ended === 'Completed' ? 'RunCompleted' : 'RunFailed', true, ended),
+    ended && condition(ended === 'Failed' ? 'RunFailed' : 'RunCompleted', ended !== 'Cancelled', ended),
   ].filter((each) => !!each);
   const types = new Set(current.map(({ type }) => type));
   return [...new Map(kept.map((each) => [`${each.type} ${each.message}`, each])).values()]

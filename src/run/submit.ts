@@ -4,6 +4,7 @@ import { hashValue } from '../standard/hash.js';
 import { compact, type JsonMap, type StringMap } from '../standard/json.js';
 import type { Stage } from '../standard/kinds/flow.js';
 import { refuseWaiting, requireOpen } from './commands.js';
+import { editedInStage } from './drift.js';
 import type { Submission } from './events.js';
 import { append, type Ledger } from './ledger.js';
 import { readOutputs, type GivenOutput, type ReadOutputs } from './outputs.js';
@@ -68,13 +69,8 @@ function factsWith(ledger: Ledger, given: readonly GivenOutput[], { outputs }: R
 
 function chooseOutcome({ id, outcomes = [] }: Stage, claimed: string | undefined, facts: JsonMap): string | undefined {
   const open = outcomes.filter(({ when }) => !when);
-  const hint =
-    open.length > 0
-      ? `Pass --outcome ${listOf(
-          open.map(({ name }) => name),
-          'or',
-        )}.`
-      : 'Leave out --outcome.';
+  const names = open.map(({ name }) => name);
+  const hint = open.length > 0 ? `Pass --outcome ${listOf(names, 'or')}.` : 'Leave out --outcome.';
   const named = claimed === undefined ? undefined : outcomes.find(({ name }) => folded(name) === folded(claimed));
   if (claimed !== undefined && !named)
     refuse('invalid-outcome', `Stage ${id} has no outcome "${claimed}".`, undefined, hint);
@@ -119,8 +115,17 @@ export function submit(ledger: Ledger, given: readonly GivenOutput[], claim: Cla
   const submission = compact({ stage: stage.id, outcome, by: claim.by, auto: claim.auto, outputs, records });
   if (problems.length > 0) return [...problems, ...countAttempt(ledger, submission, read, problems)];
   ledger.changes.push(...read.copies);
-  append(ledger, { type: 'submitted', submission });
-  if (claim.outcome === undefined || folded(claim.outcome) === folded(outcome)) return read.warnings;
-  const message = `The outputs make the outcome "${outcome}", not "${claim.outcome}".`;
-  return [...read.warnings, finding('outcome-derived', message)];
+  const { warnings } = read;
+  const edited = editedInStage(
+    ledger,
+    given.map(({ file }) => file),
+  );
+  append(ledger, { type: 'submitted', submission: edited.length > 0 ? { ...submission, edited } : submission });
+  if (edited.length > 0)
+    warnings.push(
+      finding('project-edited', `Stage ${stage.id} is read-only, and ${listOf(edited)} changed during it.`),
+    );
+  if (claim.outcome !== undefined && folded(claim.outcome) !== folded(outcome))
+    warnings.push(finding('outcome-derived', `The outputs make the outcome "${outcome}", not "${claim.outcome}".`));
+  return warnings;
 }

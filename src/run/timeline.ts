@@ -23,6 +23,8 @@ export function describeEvent(event: RunEvent): string {
       const { action, by, via, note } = event.decision;
       return `${event.checkpoint} ${DECIDED[action]} by ${by} (${via})${saying(note)}`;
     }
+    case 'interrupted':
+      return 'a person stopped the work';
     case 'selected':
       return `${event.by} selected fragments ${event.fragments.join(', ')}`;
     case 'altered':

@@ -1,7 +1,7 @@
 import { finding, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Disk } from '../files/disk.js';
 import { baseName } from '../files/paths.js';
-import type { History } from './history.js';
+import { lastMark, type History } from './history.js';
 import { fileHash, type Ledger } from './ledger.js';
 import { ENDED_FILE } from './names.js';
 
@@ -24,10 +24,10 @@ export function alteredArtifacts(disk: Disk, folder: string, named: ReadonlyMap<
   ];
 }
 
-export function alteredEnding({ disk, state }: Ledger): Diagnostic[] {
-  const file = `${state.folder}/${ENDED_FILE}`;
-  if (disk.isFile(file) === !!state.ended) return [];
-  return [
-    finding('run-altered', state.ended ? `${file} is missing.` : `The event that ended the Run is missing.`, { file }),
-  ];
+export function alteredEnding({ disk, state: { folder, ended }, events }: Ledger): Diagnostic[] {
+  const [mark, file] = [lastMark(folder, events.at(-1)!), `${folder}/${ENDED_FILE}`];
+  if (!disk.isFile(mark))
+    return [finding('run-altered', `${mark} is missing, so later events may have been deleted.`, { file: mark })];
+  if (disk.isFile(file) === !!ended) return [];
+  return [finding('run-altered', `${file} ${ended ? 'is missing' : 'is there, but the Run has not ended'}.`, { file })];
 }

@@ -21,6 +21,13 @@ it.each([...PACKS.map((pack) => [[pack]]), [PACKS]])('%j is valid, compiles and 
   }
 });
 
+it('lists each pack with its purpose, and says when one is there already', () => {
+  const target = workspace(['agents']);
+  expect(target.run(['add']).stdout).toMatch(/sdd +Spec-driven development/);
+  addPack({ cwd: target.cwd, pack: 'sdd' });
+  expect(target.run(['add', 'sdd']).stdout).toBe('sdd is in .huoban/flows/sdd already, and is up to date.\n');
+});
+
 it('names none of the workflows in src', () => {
   const source = project({}, path.join(REPOSITORY, 'src')).snapshot();
   const names = new RegExp(`\\b(?:${packNames().join('|')}|codeflow|humanflow|hermes)\\b`, 'i');

@@ -1,10 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { applyProposal, execInRun, previewProposal, recordInRun } from '../../src/index.js';
-import { BIN, codesOf, object } from '../support/project.js';
-import { accepted, errorsOf, skill, started } from './support.js';
+import { BIN, codesOf } from '../support/project.js';
+import { accepted, edits, errorsOf, policy, proposing, skill, started } from './support.js';
 
 const twoStages = { stages: [{ id: 'a' }, { id: 'b' }] };
-const policy = (...rules) => ({ '.huoban/policies/p.yaml': object('Policy', 'p', { rules }) });
 const record = (run, type, text, more = {}) => recordInRun({ ...run.options, type, text, ...more });
 const exec = (run, script, more = {}) => execInRun({ ...run.options, command: ['node', '-e', script], ...more });
 
@@ -19,6 +18,29 @@ describe('Checkpoints', () => {
     run.decide('approve');
     run.submit({}, { auto: true });
     expect(run.where()).toBe('c:flow');
+  });
+
+  it('takes an answer as an approval only where the question said so', () => {
+    const template = '## Questions\n| Question | Advice |\n|---|---|\n';
+    const outputs = [{ name: 'doc', template, records: { questions: 'question' } }];
+    const checkpoints = [{ after: 'a', waivable: true, reason: 'Approve the plan.' }];
+    const run = started({ stages: [{ id: 'a', outputs }, { id: 'b' }], checkpoints });
+    record(run, 'question', 'Which port?');
+    expect(run.brief().markdown).not.toContain('approve');
+    run.decide('answer', { note: '80' });
+    run.write({ 'doc.md': `${template}| Which host? | This one |\n` });
+    const { stdout } = run.run(['run', 'submit', '--output', 'doc=doc.md']);
+    expect(stdout).toMatch(/This one[^]*Approve the plan\.[^]*answer, and so approve/);
+    run.decide('answer', { note: 'This one.' });
+    expect(run.where()).toBe('b');
+  });
+
+  it('takes no short cut past a gate when work is accepted at a limit', () => {
+    const outcomes = [{ name: 'again', next: 'a', limit: 0 }, { name: 'trivial', next: 'c' }, { name: 'passed' }];
+    const run = started({ stages: [{ id: 'a', outcomes }, { id: 'b', checkpoint: {} }, { id: 'c' }] });
+    run.submit({}, { outcome: 'again' });
+    run.decide('approve');
+    expect([run.where(), run.status().stages[0].outcome]).toEqual(['b', 'passed']);
   });
 
   it('refuses a decision that was meant for another Checkpoint, or for none', () => {
@@ -179,15 +201,10 @@ describe('evidence', () => {
 });
 
 describe('proposals', () => {
-  const spec = { stages: [{ id: 'a', outputs: [{ name: 'edits', proposal: {} }] }, { id: 'b' }] };
-  const proposal = (...fragments) => ({
-    edits: JSON.stringify({ summary: 's', fragments: fragments.map((each) => ({ reason: 'r', ...each })) }),
-  });
-
   it('changes only the bytes of its fragments', () => {
-    const run = started(spec, { 'a.txt': '\uFEFFone\r\ntwo\r\nthree\nfour' });
+    const run = started(proposing, { 'a.txt': '\uFEFFone\r\ntwo\r\nthree\nfour' });
     run.submit(
-      proposal(
+      edits(
         { path: 'a.txt', before: 'four', after: '$& 4' },
         { path: './a.txt', before: 'one\ntwo\n', after: '1\n2\n' },
         { path: 'new/b.txt', after: 'b\n' },
@@ -199,8 +216,8 @@ describe('proposals', () => {
   });
 
   it('writes nothing if the Policy denies one path', () => {
-    const run = started(spec, policy({ effect: 'deny', when: { sideEffects: ['writeFile'], paths: ['gen/**'] } }));
-    run.submit(proposal({ path: 'a.txt', after: 'a' }, { path: 'gen/b.txt', after: 'b' }));
+    const run = started(proposing, policy({ effect: 'deny', when: { sideEffects: ['writeFile'], paths: ['gen/**'] } }));
+    run.submit(edits({ path: 'a.txt', after: 'a' }, { path: 'gen/b.txt', after: 'b' }));
     const before = run.snapshot();
     expect(errorsOf(applyProposal({ ...run.options, select: 'all' }))).toEqual(['run-denied']);
     expect(run.snapshot()).toEqual(before);
@@ -215,17 +232,17 @@ describe('proposals', () => {
     [['b', 'b/c'].map((path) => ({ path, after: '' }))],
     [[{ path: 'b', after: '', fixes: ['F9'] }]],
   ])('refuses %j', (fragments) => {
-    const run = started(spec, { 'a.txt': 'one two' });
-    expect(errorsOf(run.submit(proposal(...fragments)))).toEqual(['proposal-invalid']);
+    const run = started(proposing, { 'a.txt': 'one two' });
+    expect(errorsOf(run.submit(edits(...fragments)))).toEqual(['proposal-invalid']);
   });
 
   it('is replaced only on request, and only by a sound one', () => {
-    const run = started(spec);
-    run.submit(proposal({ path: 'a', after: 'a' }));
-    expect(errorsOf(run.submit(proposal({ path: 'b', after: 'b' })))).toEqual(['checkpoint-pending']);
-    expect(run.submit(proposal({ path: '../b', after: 'b' }), { replace: true }).ok).toBe(false);
+    const run = started(proposing);
+    run.submit(edits({ path: 'a', after: 'a' }));
+    expect(errorsOf(run.submit(edits({ path: 'b', after: 'b' })))).toEqual(['checkpoint-pending']);
+    expect(run.submit(edits({ path: '../b', after: 'b' }), { replace: true }).ok).toBe(false);
     expect(run.status().checkpoints).toMatchObject([{ phase: 'Pending' }]);
-    run.submit(proposal({ path: 'b', after: 'b' }), { replace: true });
+    run.submit(edits({ path: 'b', after: 'b' }), { replace: true });
     expect(errorsOf(applyProposal({ ...run.options, select: [1], id: 'C1' }))).toEqual(['run-moved']);
     applyProposal({ ...run.options, select: [1] });
     expect(run.hostFiles()).toEqual({ b: 'b' });

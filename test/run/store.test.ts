@@ -61,6 +61,17 @@ describe('verify', () => {
     expect(errorsOf(verifyRun(run.options))).toEqual(['run-altered']);
   });
 
+  it.each([
+    ['alone', ['events']],
+    ['with the file that names it', ['events', 'last-']],
+  ])('finds that the last decision was deleted, %s', (_name, places) => {
+    const run = started({ stages: [{ id: 'a', checkpoint: {} }, { id: 'b' }] });
+    run.submit();
+    run.decide('approve');
+    run.remove(...places.map((place) => filesIn(run, place).sort().at(-1)));
+    expect(errorsOf(verifyRun(run.options))).toEqual(['run-altered']);
+  });
+
   it('says when a Run is from a newer huoban', () => {
     const run = started({ stages }).edit('.huoban/runs/r/resolved.json', '"format": 1', '"format": 2');
     expect(errorsOf(runStatus({ cwd: run.cwd }))).toEqual(['run-format']);

@@ -17,6 +17,14 @@ export const withFlow = (spec, files = {}) =>
     ...files,
   });
 
+export const policy = (...rules) => ({ '.huoban/policies/p.yaml': object('Policy', 'p', { rules }) });
+
+/** A Flow whose first stage proposes, and the output that proposes these fragments. */
+export const proposing = { stages: [{ id: 'a', outputs: [{ name: 'edits', proposal: {} }] }, { id: 'b' }] };
+export const edits = (...fragments) => ({
+  edits: JSON.stringify({ summary: 's', fragments: fragments.map((each) => ({ reason: 'r', ...each })) }),
+});
+
 export function accepted(outcome) {
   expect(outcome.diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
   return outcome.result;

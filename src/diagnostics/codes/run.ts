@@ -64,7 +64,7 @@ export const runCodes = {
   },
   'run-denied': {
     severity: 'error',
-    meaning: 'A Policy denies what was asked of the Run, so it was not done.',
+    meaning: "A Policy or a host's own rule denies what was asked of the Run, so it was not done.",
     hint: 'Do the work another way, or have the Policy changed.',
   },
   'checkpoint-pending': {
@@ -127,6 +127,16 @@ export const runCodes = {
     severity: 'error',
     meaning: 'A file is not what it was when its fingerprint was taken.',
     hint: "Read it again, take a new fingerprint, and build on what is there now. Never revert someone else's change.",
+  },
+  'source-changed': {
+    severity: 'warning',
+    meaning: 'A submitted file was edited afterwards. The Run, and any approval, still hold the copy that was kept.',
+    hint: 'If the change is to count, have the stage redone with `huoban checkpoint request-changes --to STAGE`.',
+  },
+  'project-edited': {
+    severity: 'warning',
+    meaning: "The project's files changed during a read-only stage. The Run records it, but cannot tell who did it.",
+    hint: 'Tell the person. If the edits are not theirs, they decide whether to keep them.',
   },
   'command-failed': {
     severity: 'error',

@@ -1,19 +1,25 @@
 import { refuse, type Diagnostic } from '../../diagnostics/diagnostic.js';
+import { listOf } from '../../diagnostics/wording.js';
+import { normalizePath } from '../../files/paths.js';
 import { requireRoot } from '../../files/root.js';
 import { exclusively } from '../../files/transaction.js';
+import type { Action } from '../../policy/steps.js';
 import { applySelected, requireProposal, select } from '../../run/apply.js';
 import { decide, keepHistory, mark } from '../../run/decide.js';
+import { editedSources } from '../../run/drift.js';
 import type { Verdict } from '../../run/events.js';
 import { refuseInsideExec } from '../../run/execute.js';
 import type { Ledger } from '../../run/ledger.js';
 import { requireRunFolder } from '../../run/names.js';
 import { fragmentChanges, overBudget } from '../../run/proposal.js';
+import { unique } from '../../standard/json.js';
 import type { DecisionAction } from '../../standard/kinds/run-progress.js';
 import type { Run } from '../../standard/kinds/run.js';
 import type { Proposal } from '../../standard/reports/proposal.js';
 import { changeDiff } from '../../sync/diff.js';
 import { operation, type Outcome } from '../outcome.js';
-import { changeRun, currentUser, readLedger, rulesNow, save, type RunOptions } from './change.js';
+import { changeRun, currentUser, readLedger, save, type RunOptions } from './change.js';
+import { reasonToAsk } from './permissions.js';
 
 export interface DeciderOptions extends RunOptions {
   /** Who decided. The default is the login name. */
@@ -63,7 +69,10 @@ export function decideCheckpoint(options: DecideOptions): Outcome<Run> {
     if (record !== undefined) return changeRun(options, (ledger) => mark(ledger, verdict, { ...options, record }));
     if (options.state ?? options.evidence) refuse('usage', '--state and --evidence need --record ID.');
     const seen = pinned(options);
-    return changeRun(seen, (ledger) => decide(ledger, verdict, seen.id));
+    return changeRun(seen, (ledger) => {
+      decide(ledger, verdict, seen.id);
+      return editedSources(ledger);
+    });
   });
 }
 
@@ -117,7 +126,11 @@ export function applyProposal(options: ApplyOptions = {}): Outcome<Run> {
     const seen = pinned(options);
     return changeRun(seen, (ledger) => {
       const pending = tick(ledger, seen, verdict.by);
-      applySelected(ledger, pending, verdict, { rules: rulesNow(ledger), confirmed: !!options.confirmDependencies });
+      const fragments = applySelected(ledger, pending, verdict, !!options.confirmDependencies);
+      const paths = unique(fragments.map(({ path }) => normalizePath(path)));
+      const actions = paths.map((path): Action => ({ type: 'write', path: `./${path}` }));
+      // A rule that asks is answered by this very decision.
+      reasonToAsk(ledger, { actions, what: `writing ${listOf(paths, 'or')}`, caller: 'huoban run apply' });
     });
   });
 }

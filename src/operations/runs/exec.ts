@@ -1,19 +1,20 @@
 import { finding, refuse, refuseOnErrors, type Diagnostic } from '../../diagnostics/diagnostic.js';
+import { Disk } from '../../files/disk.js';
 import { LOCAL } from '../../files/paths.js';
 import { realPath } from '../../files/root.js';
-import { requireRunning, shellWord } from '../../run/commands.js';
-import { execute } from '../../run/execute.js';
+import type { Action } from '../../policy/steps.js';
+import { requireRunning } from '../../run/commands.js';
+import { execute, shownCommand } from '../../run/execute.js';
 import { append, type Ledger } from '../../run/ledger.js';
-import { askingRule } from '../../run/permission.js';
 import { projectHash } from '../../run/project-hash.js';
 import { recordNamed } from '../../run/records.js';
 import { inHand, type RunState } from '../../run/state.js';
 import { hashValue } from '../../standard/hash.js';
 import { compact } from '../../standard/json.js';
 import type { Evidence } from '../../standard/kinds/run-progress.js';
-import { redactSecrets } from '../../standard/secrets.js';
 import { asyncOperation, type Outcome } from '../outcome.js';
-import { changeRun, fromRoot, readLedger, rulesNow, type RunOptions } from './change.js';
+import { changeRun, fromRoot, readLedger, type RunOptions } from './change.js';
+import { reasonToAsk } from './permissions.js';
 
 export interface ExecOptions extends RunOptions {
   /** The program and its arguments. No shell reads them. */
@@ -35,21 +36,28 @@ function findingId(state: RunState, id: string): string {
   return record?.type === 'finding' ? record.id : refuse('invalid-record', `The Run has no finding "${id}".`);
 }
 
-/** Where the Policy asks, the command opens a Checkpoint, and an approval lets it run once. */
+/** Where a rule asks, the command opens a Checkpoint, and an approval lets it run once. */
 function admit(ledger: Ledger, { command, cwd }: ExecOptions, shown: string): Diagnostic[] {
   const { disk, state } = ledger;
   requireRunning(state);
-  const folders = { root: disk.root, cwd: realPath(cwd ?? '.') };
-  const rule = askingRule(rulesNow(ledger), { type: 'command', command }, `\`${shown}\``, folders);
-  if (!rule) return [];
+  const actions: Action[] = [{ type: 'command', command }];
+  const reason = reasonToAsk(ledger, {
+    actions,
+    what: `\`${shown}\``,
+    caller: 'huoban run exec',
+    cwd: realPath(cwd ?? '.'),
+  });
+  if (reason === undefined) return [];
   const grant = hashValue([fromRoot(disk, cwd, '.'), command]);
   if (state.grants.has(grant)) {
     append(ledger, { type: 'used', grant });
     return [];
   }
-  append(ledger, { type: 'requested', grant, reason: `Run \`${shown}\`?${rule.reason ? ` ${rule.reason}` : ''}` });
+  append(ledger, { type: 'requested', grant, reason: `Run \`${shown}\`? ${reason}`.trim() });
   const hint = `Once a person has approved it with \`huoban checkpoint approve ${state.name}\`, run this again.`;
-  return [finding('checkpoint-pending', `The Policy asks before \`${shown}\`, so it was not run.`, undefined, hint)];
+  return [
+    finding('checkpoint-pending', `\`${shown}\` needs approval, so it was not run. ${reason}`.trim(), undefined, hint),
+  ];
 }
 
 /** Runs the caller's command after a Policy check, and records its exit code and what it ran against. */
@@ -57,7 +65,7 @@ export function execInRun(options: ExecOptions): Promise<Outcome<ExecResult>> {
   return asyncOperation(options, async () => {
     const { command: argv, cwd, label, onOutput } = options;
     if (!argv[0]) refuse('usage', 'There is no command to run.', undefined, 'Give it after --.');
-    const command = redactSecrets(argv.map(shellWord).join(' '));
+    const command = shownCommand(argv);
     const { disk, state } = readLedger(options);
     const findings = options.findings?.map((id) => findingId(state, id));
     const target = { cwd, run: state.name };
@@ -75,12 +83,10 @@ export function execInRun(options: ExecOptions): Promise<Outcome<ExecResult>> {
     const place = { stage: inHand(state).stage.id, step: state.step };
     const evidence = compact({ command, label, findings, ...place, projectHash: before, ...ran });
     const { result } = changeRun(target, (ledger) => append(ledger, { type: 'executed', evidence }));
-    const diagnostics =
-      ran.exitCode !== 0
-        ? [finding('command-failed', `\`${command}\` exited with ${ran.exitCode}.`)]
-        : projectHash(disk.with([])) === before
-          ? []
-          : [finding('evidence-stale', `The project changed while \`${command}\` ran.`)];
+    const diagnostics: Diagnostic[] = [];
+    if (ran.exitCode !== 0) diagnostics.push(finding('command-failed', `\`${command}\` exited with ${ran.exitCode}.`));
+    else if (projectHash(new Disk(disk.root)) !== before)
+      diagnostics.push(finding('evidence-stale', `The project changed while \`${command}\` ran.`));
     return { result: { ...result.status!.evidence!.at(-1)!, log }, diagnostics };
   });
 }

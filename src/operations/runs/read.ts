@@ -5,6 +5,7 @@ import { requireRoot } from '../../files/root.js';
 import { settledDisk } from '../../files/transaction.js';
 import { briefMarkdown } from '../../run/brief-markdown.js';
 import { briefOf, type Brief } from '../../run/brief.js';
+import { editedSources } from '../../run/drift.js';
 import { readHistory } from '../../run/history.js';
 import { openLedger, type Ledger } from '../../run/ledger.js';
 import { ARCHIVE, requireRunFolder, runNames, RUNS } from '../../run/names.js';
@@ -19,26 +20,27 @@ import type { Run, RunPhase } from '../../standard/kinds/run.js';
 import { operation, type CommonOptions, type Outcome } from '../outcome.js';
 import { readLedger, type RunOptions } from './change.js';
 
-function alterationOf({ alteration }: Ledger): Diagnostic[] {
-  if (alteration?.type !== 'altered') return [];
+function driftOf(ledger: Ledger): Diagnostic[] {
+  const { alteration } = ledger;
+  if (alteration?.type !== 'altered') return editedSources(ledger);
   const message = `${alteration.path} has changed since it was submitted, so any approval of it is void.`;
   const hint = 'Restore the file, or have the stage redone with `huoban checkpoint request-changes`.';
   return [{ ...finding('run-altered', message, { file: alteration.path }, hint), severity: 'warning' }];
 }
 
-/** What the Run needs now, as data and in `markdown`. It reads only the Run's own folder. */
+/** What the Run needs now, as data and in `markdown`. It loads none of the workspace's objects. */
 export function nextInRun(options: RunOptions = {}): Outcome<Brief & { markdown: string }> {
   return operation(options, () => {
     const ledger = readLedger(options);
     const brief = briefOf(ledger);
-    return { result: { ...brief, markdown: briefMarkdown(brief) }, diagnostics: alterationOf(ledger) };
+    return { result: { ...brief, markdown: briefMarkdown(brief) }, diagnostics: driftOf(ledger) };
   });
 }
 
 export function runStatus(options: RunOptions = {}): Outcome<Run> {
   return operation(options, () => {
     const ledger = readLedger(options);
-    return { result: runObject(ledger), diagnostics: alterationOf(ledger) };
+    return { result: runObject(ledger), diagnostics: driftOf(ledger) };
   });
 }
 

@@ -3,6 +3,7 @@ import { didYouMean, listOf } from '../../diagnostics/wording.js';
 import { removing, writing } from '../../files/change.js';
 import { gitIgnores } from '../../files/gitignore.js';
 import { readNamedBytes } from '../../files/named-files.js';
+import { pathProblem } from '../../files/paths.js';
 import { requireRoot } from '../../files/root.js';
 import { commit, exclusively } from '../../files/transaction.js';
 import { parseBindings } from '../../plan/parse-bindings.js';
@@ -10,7 +11,7 @@ import { planRun } from '../../plan/plan.js';
 import { preflightOffline } from '../../preflight/preflight.js';
 import { requireOpen } from '../../run/commands.js';
 import { recordEntry, type EntryDetails } from '../../run/entries.js';
-import { append, openLedger, startLedger } from '../../run/ledger.js';
+import { append, changesToStore, openLedger, startLedger } from '../../run/ledger.js';
 import { lockRun } from '../../run/lock-run.js';
 import { ARCHIVE, newRunName, RUNS } from '../../run/names.js';
 import type { GivenOutput } from '../../run/outputs.js';
@@ -25,6 +26,7 @@ import { nameOf, type Entry, type Workspace } from '../../workspace/workspace.js
 import { valid } from '../open.js';
 import { operation, type CommonOptions, type Outcome } from '../outcome.js';
 import { changeRun, currentUser, fromRoot, readLedger, save, type RunOptions } from './change.js';
+import { refusePrivateFiles } from './permissions.js';
 
 const ARTIFACT = { ...SKILL_FOLDER, subject: 'an Artifact' };
 
@@ -75,13 +77,25 @@ export function submitRun(options: SubmitRunOptions = {}): Outcome<Run> {
   return operation(options, () => {
     const { cwd, outputs = {} } = options;
     // The step is read before waiting for other writers, so that two submissions at once cannot both count.
-    const { disk, state } = readLedger(options);
+    const seen = readLedger(options);
+    const { disk, state } = seen;
     const given = Object.entries(outputs).map(([name, source]): GivenOutput => {
       if (typeof source !== 'string') return { name, file: `${name}.md`, bytes: Buffer.from(source.text) };
-      return { name, file: fromRoot(disk, cwd, source), bytes: readNamedBytes(source, cwd, ARTIFACT) };
+      const file = fromRoot(disk, cwd, source);
+      refusePrivateFiles(seen, [file]);
+      return { name, file, source: pathProblem(file) ? undefined : file, bytes: readNamedBytes(source, cwd, ARTIFACT) };
     });
     const claim = { ...options, step: options.step ?? state.step };
-    return changeRun({ cwd, run: state.name }, (ledger) => submit(ledger, given, claim));
+    return changeRun({ cwd, run: state.name }, (ledger) => {
+      const diagnostics = submit(ledger, given, claim);
+      const last = ledger.events.at(-1)!;
+      const kept = ('submission' in last && last.submission?.outputs) || [];
+      refusePrivateFiles(
+        ledger,
+        kept.flatMap(({ basis = {} }) => Object.keys(basis)),
+      );
+      return diagnostics;
+    });
   });
 }
 
@@ -98,7 +112,9 @@ export function recordInRun(options: RecordInRunOptions): Outcome<Run> {
   return operation(options, () =>
     changeRun(options, (ledger) => {
       const inProject = (typed: string): string => ledger.disk.place(fromRoot(ledger.disk, cwd, typed));
-      const subject = type.toLowerCase() === 'fingerprint' ? inProject(text) : text;
+      const isFile = type.toLowerCase() === 'fingerprint';
+      const subject = isFile ? inProject(text) : text;
+      if (isFile) refusePrivateFiles(ledger, [subject]);
       return recordEntry(ledger, type, subject, { ...options, path: path && inProject(path) });
     }),
   );
@@ -128,10 +144,10 @@ export function archiveRun(options: RunOptions = {}): Outcome<Run> {
       if (!ended) refuse('run-open', `Run ${name} has not ended.`);
       if (disk.type(target)) refuse('run-exists', `${target} already exists.`, undefined, 'A Run is archived once.');
       append(ledger, { type: 'archived' });
-      const logged = disk.with(ledger.changes);
+      const logged = disk.with(changesToStore(ledger));
       const files = logged.walk(folder);
       const copies = files.map((file) => writing(target + file.slice(folder.length), logged.bytes(file) ?? ''));
-      commit(disk.root, [...copies, ...files.map(removing)]);
+      commit(disk.root, [...copies, ...disk.walk(folder).map(removing)]);
       return { result: runObject(readLedger({ cwd: options.cwd, run: name })) };
     }),
   );

@@ -149,6 +149,8 @@ export interface Stage {
   checkpoint?: StageCheckpoint;
   /** The stage is skipped unless this holds. */
   when?: Predicate;
+  /** The stage edits no file of the project. One that changes during it is reported as an undeclared side effect. */
+  readOnly?: boolean;
   /** What a submission must satisfy. */
   checks?: StageCheck[];
   /**

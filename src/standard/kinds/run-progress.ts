@@ -52,7 +52,7 @@ export interface Decision {
 }
 
 export type CheckpointCause =
-  'flow' | 'policy' | 'question' | 'request' | 'effect' | 'proposal' | 'attempts' | 'limit' | 'altered';
+  'flow' | 'policy' | 'question' | 'request' | 'effect' | 'proposal' | 'attempts' | 'limit' | 'altered' | 'user';
 
 export interface RunCheckpoint {
   /** Unique in the Run: `C1`, `C2` and so on. */
@@ -63,6 +63,10 @@ export interface RunCheckpoint {
   stage: string;
   /** Why the Run waits. */
   reason: string;
+  /** More about a question, such as what is recommended. */
+  detail?: string;
+  /** The reasons of the waivable Checkpoints that an answer to this question passes too. */
+  approves?: string[];
   /** `Expired` is a Checkpoint that was overtaken, or an approval that a later change made void. */
   phase: 'Pending' | 'Approved' | 'Rejected' | 'ChangesRequested' | 'Expired';
   /** The decisions that can be made. */
@@ -103,7 +107,7 @@ export interface RunRecord {
   line?: number;
   /** The hash of that line, by which it is found again. */
   anchor?: Hash;
-  /** The line is no longer in the file. */
+  /** The line has changed, or is no longer in the file. */
   unanchored?: boolean;
   /** A closed finding that was reported again. */
   reportedAgain?: boolean;

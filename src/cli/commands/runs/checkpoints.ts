@@ -38,7 +38,7 @@ export const checkpointCommands: Command[] = [
   }),
   deciding('approve', 'approve', 'Approve what the Run waits at'),
   deciding('request-changes', 'requestChanges', 'Send the work back', {
-    to: { value: 'STAGE', summary: 'The stage to go back to' },
+    to: { value: 'STAGE', summary: 'The stage to go back to; with this, no Checkpoint need be waiting' },
   }),
   deciding('reject', 'reject', 'End the Run as failed, or decline a request'),
   deciding('answer', 'answer', 'Answer a question, settle a finding, or choose a history', {

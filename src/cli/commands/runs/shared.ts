@@ -1,9 +1,11 @@
 import fs from 'node:fs';
 import { refuse } from '../../../diagnostics/diagnostic.js';
+import { listOf } from '../../../diagnostics/wording.js';
 import type { Run } from '../../../index.js';
 import { decisionRequest } from '../../../run/brief-markdown.js';
 import { optionsAt } from '../../../run/commands.js';
 import { RUNS } from '../../../run/names.js';
+import { isClosed } from '../../../run/records.js';
 import type { StringMap } from '../../../standard/json.js';
 import { printable } from '../../terminal.js';
 
@@ -31,13 +33,16 @@ export const wholeNumber = (option: string, word: string): number =>
   /^\s*\d{1,9}\s*$/.test(word) ? Number(word) : refuse('usage', `--${option} takes a whole number, not "${word}".`);
 
 function nextStep({ metadata: { name }, status = {} }: Run, isNewStage: boolean): string {
-  const { phase, currentStage, handoff, checkpoints = [] } = status;
+  const { phase, currentStage, handoff, checkpoints = [], records = [] } = status;
   const pending = checkpoints.filter((checkpoint) => checkpoint.phase === 'Pending');
   const waiting = pending.find(({ cause }) => cause === 'altered') ?? pending[0];
   const more =
     pending.length > 1 ? `\n\n${pending.length - 1} more will follow: \`huoban checkpoint list ${name}\`.` : '';
   if (waiting) return decisionRequest(name, { ...waiting, options: optionsAt(name, waiting) }) + more;
-  if (phase !== 'Running') return `Run ${name} has ended as ${phase}. \`huoban run archive ${name}\` puts it away.`;
+  const open = records.flatMap((record) => (record.type === 'finding' && !isClosed(record) ? record.id : []));
+  const left = open.length > 0 ? `, with ${listOf(open)} not closed` : '';
+  if (phase !== 'Running')
+    return `Run ${name} has ended as ${phase}${left}. \`huoban run archive ${name}\` puts it away.`;
   if (!handoff || !isNewStage) return `Run ${name} is at stage ${currentStage}. Next: huoban run next ${name}`;
   return `Stop here, and pass this on: Run ${name} is kept in ${RUNS}/${name}, and its next stage is ${currentStage}.\nWhoever continues it starts with: huoban run next ${name}`;
 }
