@@ -40,5 +40,5 @@ export function cachingState(root: string, state: GuardState, sources: string[],
   const stamps = sources.map((file) => stampOf(root, file));
   const isSettled = stamps.every((stamp) => stamp < readAt - (stamp % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS));
   const cached: Cached = { version: version(), sources, stamps, state };
-  return isSettled && !state.broken ? [writing(CACHE_FILE, JSON.stringify(cached))] : [];
+  return isSettled && sources.length > 0 ? [writing(CACHE_FILE, JSON.stringify(cached))] : [];
 }

@@ -55,13 +55,15 @@ function hostWillAsk(state: GuardState, host: HostId, { steps }: Verdict<GuardRu
   return isPlain && (state.asks[host] ?? []).some((ask) => steps.some((step) => matchesNatively(ask, step, setting)));
 }
 
+export const hookCanAsk = (host: HostId, { command, isRedirection }: Step): boolean =>
+  LAUNCHERS[host]!.asksAbout.includes(command || isRedirection ? 'command' : 'write');
+
 function askOrBlock(state: GuardState, host: HostId, verdict: Verdict<GuardRule>, setting: Setting): HookAnswer {
   const hit = verdict.hits[0]!;
-  const isScript = !!(hit.step.command ?? hit.step.isRedirection);
-  if (LAUNCHERS[host]!.asksAbout.includes(isScript ? 'command' : 'write')) return answerFor(host, 'ask', describe(hit));
+  if (hookCanAsk(host, hit.step)) return answerFor(host, 'ask', describe(hit));
   if (hostWillAsk(state, host, verdict, setting)) return answerFor(host, 'none');
   const plainly =
-    isScript && !hit.step.path && !hit.step.domain
+    hit.step.command && !hit.step.path && !hit.step.domain
       ? 'Run it as one plain command, with no wrapper, variable or redirection, so that the host can ask. If that is blocked too, ask'
       : 'Ask';
   return answerFor(

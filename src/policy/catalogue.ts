@@ -102,3 +102,9 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
 
 export const catalogued = (sideEffect: string, key: 'commands' | 'paths'): string[] =>
   CATALOGUE.flatMap((entry) => (entry.sideEffect === sideEffect ? (entry[key] ?? []) : []));
+
+/** Sifts out quickly the words that cannot name a file of the catalogue. */
+export function mayBeCatalogued(words: readonly string[]): string[] {
+  const literals = CATALOGUE.flatMap(({ paths = [] }) => paths).map((glob) => /[^~/*]+/.exec(glob)![0]);
+  return words.filter((word) => literals.some((literal) => word.toLowerCase().includes(literal)));
+}

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { mayBeCatalogued } from './catalogue.js';
 import { filesOf, type Access } from './shell/files.js';
 import { parseInvocation, type Invocation } from './shell/options.js';
 import { scriptParts, type SimpleCommand } from './shell/script.js';
@@ -115,7 +116,7 @@ function scriptSteps(script: string | readonly string[], start: Folders): Step[]
 /** Whether nothing of a file's own name is known. */
 export const isNameless = (file: string): boolean => file.slice(file.lastIndexOf('/') + 1) === UNKNOWN;
 
-/** In `f=.env; cat "$f"`, the file that is read may be any word of the script. */
+/** In `f=.env; cat "$f"`, the file that is read may be a secret one that the script mentions. */
 function withMentionedFiles(steps: Step[], script: string | readonly string[], folders: Folders): Step[] {
   const reading = steps.find((step) => step.sideEffect === 'readFile' && isNameless(step.path!));
   if (!reading) return steps;
@@ -125,7 +126,8 @@ function withMentionedFiles(steps: Step[], script: string | readonly string[], f
       .join(' ')
       .match(/[^\s;&|=()<>'"`]+/g),
   );
-  return [...steps, ...[...words].map((word): Step => ({ ...reading, path: absolute(word, folders), isGuess: true }))];
+  const guess = (word: string): Step => ({ ...reading, path: absolute(word, folders), isGuess: true });
+  return [...steps, ...mayBeCatalogued([...words]).map(guess)];
 }
 
 export function stepsOf(action: Action, folders: Folders): Step[] {

@@ -92,7 +92,8 @@ describe('prose as a Policy', () => {
   });
 
   it('lists a prohibition that no rule fits, and takes no advice or code for one', () => {
-    const text = "Never use `any`.\n\nDon't forget to run `npm test`.\n\n```sh\n# never run `make`\n```\n";
+    const text =
+      "Never use `any`.\n\nDon't forget to run `npm test`. Never skip `npm test`.\n\n```sh\n# never run `make`\n```\n";
     expect(proposals(text)).toEqual({ proposedRules: [], unmatched: ['Never use `any`.'] });
   });
 

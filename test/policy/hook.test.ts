@@ -166,6 +166,16 @@ describe('a Policy that cannot be read', () => {
     expect(repairs.filter((input) => decision(repository, 'claude', input) !== 'none')).toEqual([]);
   });
 
+  test.each(['opencode.json', '.gemini/settings.json', '.huoban/lock.json'])(
+    'is not what a broken %s makes',
+    (file) => {
+      const repository = compiled().write({ [file]: '{' });
+      const inputs = [shell('ls'), shell('git rebase'), call('Edit', { file_path: POLICY })];
+      expect(inputs.map((input) => decision(repository, 'claude', input))).toEqual(['none', 'deny', 'ask']);
+      expect(decision(repository, 'opencode', shell('git push'))).toBe('deny');
+    },
+  );
+
   test('is not what a broken Profile makes', () => {
     const repository = compiled().write({ '.huoban/profiles/a.md': '---\nglob: x\n---\n' });
     expect(decision(repository, 'claude', shell('ls'))).toBe('none');

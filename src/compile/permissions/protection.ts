@@ -1,10 +1,11 @@
 import { CONFIG_FILE, LOCAL, parentOf, WORKSPACE } from '../../files/paths.js';
+import { DIALECTS } from '../../hosts/permissions/dialects.js';
 import { LAUNCHERS } from '../../hosts/permissions/launchers.js';
+import type { HostId } from '../../standard/envelope.js';
 import { unique } from '../../standard/json.js';
 import type { RuleMatch } from '../../standard/kinds/policy.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import type { HostPlan } from './plan.js';
-import { ownRule, type HostRule } from './rules.js';
+import { ownRule, type HostRule, type RuleSet } from './rules.js';
 
 const inWorkspace = (names: string): string[] => names.split(' ').map((name) => `${WORKSPACE}/${name}`);
 
@@ -16,17 +17,18 @@ export const policySources = (workspace: Workspace): string[] =>
       : [],
   );
 
-function hostFiles({ host, native }: HostPlan): string[] {
-  const dialect = native?.dialect;
+function hostFiles(host: HostId): string[] {
+  const dialect = DIALECTS[host];
   const rules = dialect && 'suffix' in dialect ? [parentOf(dialect.file), dialect.loading?.file] : [dialect?.file];
   // Claude's personal settings can switch every hook off.
-  const personal = host.id === 'claude' ? '.claude/settings.local.json' : undefined;
-  return [...rules, LAUNCHERS[host.id]?.file, personal].filter((file) => file !== undefined);
+  const personal = host === 'claude' ? '.claude/settings.local.json' : undefined;
+  return [...rules, LAUNCHERS[host]?.file, personal].filter((file) => file !== undefined);
 }
 
 /** The rules by which the guard protects itself: an agent needs approval to change what restrains it. */
-export function protectionRules(workspace: Workspace, plans: readonly HostPlan[]): HostRule[] {
-  const guards = plans.flatMap(({ guard }) => guard ?? []);
+export function protectionRules(workspace: Workspace, set: RuleSet): HostRule[] {
+  const { hosts } = workspace.config;
+  const guards = hosts.flatMap((host) => (LAUNCHERS[host] && set.guardedFor(host)) ?? []);
   const forPolicy = guards.find(({ written }) => written);
   const origin = (forPolicy ?? guards[0])?.origin;
   if (!origin) return [];
@@ -35,7 +37,7 @@ export function protectionRules(workspace: Workspace, plans: readonly HostPlan[]
   const enforcing = [
     ...[CONFIG_FILE, `${LOCAL}/cache`, ...inWorkspace('policies vendor pins.json lock.json')],
     ...policySources(workspace),
-    ...plans.flatMap(hostFiles),
+    ...hosts.flatMap(hostFiles),
   ];
   const files = unique([...inWorkspace('trust runs archive'), ...(forPolicy ? enforcing : [])]);
   return [

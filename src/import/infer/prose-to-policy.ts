@@ -9,7 +9,7 @@ import { codeSpans, passagesOf } from './markdown-lines.js';
 import { cued, FILE_CUES, isCommandLine, SIDE_EFFECT_CUES } from './vocabulary.js';
 
 const FORBIDS =
-  /\b(?:never|do not|don['’]ts?|(?:must|should|shall|may)(?: not|n['’]t))\b(?! (?:forget|hesitate|need|have to))|^no\b|禁止|严禁|不要|不得|不允许|不准|切勿|请勿/i;
+  /\b(?:never|do not|don['’]ts?|(?:must|should|shall|may)(?: not|n['’]t))\b(?! (?:forget|hesitate|need|have to|skip `|omit `))|^no\b|禁止|严禁|不要(?!忘)|不得|不允许|不准|切勿|请勿/i;
 const IS_FORBIDDEN = /\b(?:forbidden|prohibited|not allowed)\b/i;
 const ASKS =
   /\b(?:ask|confirm|check with)\b[^.]{0,40}\b(?:before|first)\b|\bwithout\b[^.]{0,40}\b(?:ask|approv|permission|confirm|consent)|\b(?:requires?|needs?) (?:\w+ )?approval|\bunless\b|未经|前.{0,8}(?:询问|确认|批准)/i;

@@ -6,9 +6,8 @@ import { ruleSet, type HostRule } from '../../compile/permissions/rules.js';
 import { summaryOf, type RuleSummary } from '../../compile/permissions/table.js';
 import { refuse } from '../../diagnostics/diagnostic.js';
 import { realPath } from '../../files/root.js';
-import { withRealPaths } from '../../guard/guard.js';
+import { hookCanAsk, withRealPaths } from '../../guard/guard.js';
 import { matchesNatively } from '../../guard/native-match.js';
-import { LAUNCHERS } from '../../hosts/permissions/launchers.js';
 import { judge, type Verdict } from '../../policy/evaluate.js';
 import { joinCommand } from '../../policy/shell/words.js';
 import { stepsOf, type Action, type Folders } from '../../policy/steps.js';
@@ -81,9 +80,7 @@ function enforcementOfCall(plan: HostPlan, { effect, hits }: Verdict<HostRule>, 
   if (failed.length > 0) return enforcementOf(plan, failed.slice(0, 1));
   const why = plan.native ? 'has no rule that is sure to match this call' : 'reads no permission rules from a project';
   if (!plan.guard || effect === 'allow') return { status: 'lost', why };
-  const blocks =
-    effect === 'requireApproval' &&
-    !LAUNCHERS[plan.host.id]!.asksAbout.includes(hits[0]!.step.command ? 'command' : 'write');
+  const blocks = effect === 'requireApproval' && !hookCanAsk(plan.host.id, hits[0]!.step);
   return { status: 'guarded', why: blocks ? `${why}; its hook cannot ask, so it blocks` : why };
 }
 
@@ -103,7 +100,7 @@ export function checkPolicy(options: CheckPolicyOptions): Outcome<CheckPolicyRes
     const folders = { root: workspace.disk.root, cwd: realPath(options.cwd ?? '.'), home: os.homedir() };
     const set = ruleSet(workspace);
     const plans = hostPlans(workspace, set);
-    const rules = [...set.rules, ...protectionRules(workspace, plans)];
+    const rules = [...set.rules, ...protectionRules(workspace, set)];
     const steps = withRealPaths(actions.flatMap((action) => stepsOf(action, folders)));
     const { effect, hits } = judge(rules, steps, { ...folders, host });
     const hosts = plans

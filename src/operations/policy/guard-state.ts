@@ -24,7 +24,7 @@ const OBJECT_FOLDERS = ['policies', 'profiles', 'adapters', 'flows', 'registries
 
 export interface ReadState {
   state: GuardState;
-  /** The files and folders whose change may change the state. */
+  /** The files and folders whose change may change the state. With none, it must not be cached. */
   sources: string[];
 }
 
@@ -98,11 +98,15 @@ function stateOf(disk: Disk): ReadState {
   ];
   if (errors.length > 0) return brokenBy(errors);
   const set = ruleSet(workspace, policies);
-  const plans = hostPlans(workspace, set);
-  const rules = [...set.rules, ...protectionRules(workspace, plans)];
-  const asks = plans.flatMap((plan) => (plan.guard ? [[plan.host.id, asksOnDisk(disk, plan)] as const] : []));
-  const restrictions = rules.filter(({ rule }) => rule.effect !== 'allow').map(toGuardRule);
-  return { state: { rules: restrictions, asks: Object.fromEntries(asks) }, sources: sourcesOf(workspace, plans) };
+  const all = [...set.rules, ...protectionRules(workspace, set)];
+  const rules = all.filter(({ rule }) => rule.effect !== 'allow').map(toGuardRule);
+  // A host's file or the lock may be unreadable. The Policies still hold then, and no host is relied on to ask.
+  const withAsks = collecting([], () => {
+    const plans = hostPlans(workspace, set);
+    const asks = plans.flatMap((plan) => (plan.guard ? [[plan.host.id, asksOnDisk(disk, plan)] as const] : []));
+    return { state: { rules, asks: Object.fromEntries(asks) }, sources: sourcesOf(workspace, plans) };
+  });
+  return withAsks ?? { state: { rules, asks: {} }, sources: [] };
 }
 
 /** What the guard needs, from the workspace itself. What cannot be read makes the state broken, never empty. */

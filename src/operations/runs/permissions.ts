@@ -15,7 +15,6 @@ import type { PolicyRule } from '../../standard/kinds/policy.js';
 import { personalPaths } from '../../sync/team-disk.js';
 import { loadWorkspace } from '../../workspace/load.js';
 import { valid } from '../open.js';
-import { hostPlans } from '../policy/plans.js';
 import { hostRestrictions } from './host-rules.js';
 
 const foldersOf = ({ disk }: Ledger, cwd?: string): Folders => ({ root: disk.root, cwd, home: os.homedir() });
@@ -30,7 +29,7 @@ function rulesNow({ disk, state }: Ledger): Judged[] {
   const set = ruleSet(workspace, policiesInForce(workspace, added));
   const today = set.rules.filter(({ written }) => written);
   const locked = lockedRules(state).map((rule) => ({ rule }));
-  return [...locked, ...today, ...protectionRules(workspace, hostPlans(workspace, set))];
+  return [...locked, ...today, ...protectionRules(workspace, set)];
 }
 
 export interface Attempt {
