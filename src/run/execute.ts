@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { refuse } from '../diagnostics/diagnostic.js';
+import { finding, Refusal, refuse } from '../diagnostics/diagnostic.js';
 import { library } from '../libraries/library.js';
 import type { Evidence } from '../standard/kinds/run-progress.js';
 import { findCredential, redactSecrets } from '../standard/secrets.js';
@@ -44,6 +44,11 @@ export interface Launch {
 
 type Ending = Pick<Evidence, 'exitCode' | 'outputHash'>;
 
+function notFound(program: string): Refusal {
+  const hint = "No shell reads the command. Give its words apart, or use `-- sh -c 'SCRIPT'`.";
+  return new Refusal([finding('io-error', `There is no program ${shownCommand([program])}.`, undefined, hint)]);
+}
+
 /** Runs a program with no shell and no input. */
 export async function execute({ argv, root, cwd, log, onOutput }: Launch): Promise<Ending> {
   const spawn = await library('programs').loadSpawn();
@@ -64,7 +69,7 @@ export async function execute({ argv, root, cwd, log, onOutput }: Launch): Promi
         }
       });
     }
-    child.on('error', reject);
+    child.on('error', (error: NodeJS.ErrnoException) => reject(error.code === 'ENOENT' ? notFound(argv[0]!) : error));
     child.on('close', (code, signal) =>
       resolve({ exitCode: code ?? 128 + os.constants.signals[signal!], outputHash: `sha256:${hash.digest('hex')}` }),
     );

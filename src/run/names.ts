@@ -25,14 +25,17 @@ const has = (disk: Disk, name: string, file: string): boolean =>
 const foldersIn = (disk: Disk, parent: string): string[] =>
   disk.list(parent).flatMap(([name, type]) => (type === 'folder' ? name : []));
 
+// Either file is enough, so that a Run that has lost one is reported as altered and not overlooked.
+const OWN_FILES = [LOCKED_FILE, RESOLVED_FILE];
+
+const isRunFolder = (disk: Disk, folder: string): boolean => OWN_FILES.some((file) => disk.isFile(`${folder}/${file}`));
+
 export const runNames = (disk: Disk, parent = RUNS): string[] =>
-  foldersIn(disk, parent).filter((name) => disk.isFile(`${parent}/${name}/${LOCKED_FILE}`));
+  foldersIn(disk, parent).filter((name) => isRunFolder(disk, `${parent}/${name}`));
 
 /** The folder of the kept Run of this name, archived or not. */
 export const runFolder = (disk: Disk, name: string): string | undefined =>
-  NAME.test(name)
-    ? [`${RUNS}/${name}`, `${ARCHIVE}/${name}`].find((folder) => disk.isFile(`${folder}/${LOCKED_FILE}`))
-    : undefined;
+  NAME.test(name) ? [`${RUNS}/${name}`, `${ARCHIVE}/${name}`].find((folder) => isRunFolder(disk, folder)) : undefined;
 
 /** The locked object of a kept Run, for planning and explaining it. */
 export function keptRunEntry(disk: Disk, name: string): Entry<'Run'> | undefined {
@@ -45,7 +48,9 @@ export function keptRunEntry(disk: Disk, name: string): Entry<'Run'> | undefined
 }
 
 function onlyRun(disk: Disk): string {
-  const open = foldersIn(disk, RUNS).filter((name) => !has(disk, name, ENDED_FILE) && has(disk, name, LOCKED_FILE));
+  const open = foldersIn(disk, RUNS).filter(
+    (name) => !has(disk, name, ENDED_FILE) && OWN_FILES.some((file) => has(disk, name, file)),
+  );
   const candidates = open.length > 0 ? open : runNames(disk);
   if (candidates.length === 1) return candidates[0]!;
   if (open.length > 1) return refuse('run-ambiguous', `Several Runs are open: ${listOf(open)}.`);

@@ -41,8 +41,12 @@ const TEMPLATED = { ...MARKDOWN_TO_IMPORT, subject: 'an output with a template' 
 const PROPOSAL = { ...OBJECT_FILE, subject: 'a proposal' };
 
 /** Where the brief says to write an output. A draft is git-ignored, and no part of what evidence is held against. */
-export const draftPath = (state: RunState, { name, path: own, proposal }: StageOutput): string =>
-  own ?? `${DRAFTS}/${state.name}/${state.step}-${toName(name, 'output')}.${proposal ? 'yaml' : 'md'}`;
+export function draftPath(state: RunState, output: StageOutput): string {
+  const stemOf = ({ name }: StageOutput): string => toName(name, 'output');
+  const twins = inHand(state).stage.outputs!.filter((other) => stemOf(other) === stemOf(output));
+  const stem = twins.length > 1 ? `${stemOf(output)}.${twins.indexOf(output) + 1}` : stemOf(output);
+  return output.path ?? `${DRAFTS}/${state.name}/${state.step}-${stem}.${output.proposal ? 'yaml' : 'md'}`;
+}
 
 function checkNames(state: RunState, given: readonly GivenOutput[]): void {
   const { id, outputs = [] } = inHand(state).stage;

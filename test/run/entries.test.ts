@@ -169,7 +169,9 @@ describe('evidence', () => {
 
   it('reports a program that is not there', async () => {
     const run = started(twoStages);
-    expect(errorsOf(await execInRun({ ...run.options, command: ['huoban-no-such-program'] }))).toEqual(['io-error']);
+    expect((await execInRun({ ...run.options, command: ['npm test'] })).diagnostics).toMatchObject([
+      { code: 'io-error', message: "There is no program 'npm test'." },
+    ]);
     expect(run.status().evidence).toEqual([]);
   });
 
@@ -194,7 +196,10 @@ describe('evidence', () => {
     const run = started(twoStages);
     record(run, 'finding', 'Wrong');
     const dismiss = ['checkpoint', 'answer', '--record', 'F1', '--state', 'dismissed', '--note', 'x'];
-    const { result } = await execInRun({ ...run.options, command: ['node', BIN, ...dismiss] });
+    const unmarked = ['env', '-u', 'HUOBAN_RUN_EXEC', 'huoban', ...dismiss];
+    expect(errorsOf(await execInRun({ ...run.options, command: unmarked }))).toEqual(['run-denied']);
+    const words = JSON.stringify([BIN, ...dismiss]);
+    const { result } = await exec(run, `child_process.spawnSync(process.execPath, ${words}, { stdio: 'inherit' })`);
     expect(run.read(result.log)).toContain('run-denied');
     expect(run.status().records[0].state).toBe('open');
   });

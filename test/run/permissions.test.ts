@@ -144,6 +144,11 @@ describe('private files', () => {
     },
   );
 
+  it("include git's own", () => {
+    const run = started(oneStage, { '.git/config': 'PRIVATE' });
+    expect(errorsOf(submitRun({ ...run.options, outputs: { doc: '.git/config' } }))).toEqual(['run-denied']);
+  });
+
   it('never include the draft that the brief names', () => {
     const run = started(oneStage, files);
     const [{ path }] = run.brief().stage.outputs;

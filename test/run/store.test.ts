@@ -43,10 +43,20 @@ it('runs the idea-to-spec-review example from start to finish through the comman
   );
 });
 
+it('gives each output a draft of its own, however alike their names are', () => {
+  const { outputs } = started({ stages: [{ id: 'a', outputs: [{ name: 'API' }, { name: 'api' }] }] }).brief().stage;
+  expect(outputs.map((output) => path.basename(output.path))).toEqual(['1-api.1.md', '1-api.2.md']);
+});
+
 describe('verify', () => {
   it.each([
     ['an edited event', (run) => run.edit(filesIn(run, 'events')[1], '"a"', '"b"')],
     ['a broken event', (run) => run.write({ [filesIn(run, 'events')[1]]: '{' })],
+    [
+      'an event nested without end',
+      (run) => run.write({ [filesIn(run, 'events')[1]]: `{"a":${'['.repeat(1e5)}${']'.repeat(1e5)}}` }),
+    ],
+    ['a missing spec', (run) => run.remove('.huoban/runs/r/run.json')],
     ['a missing event', (run) => run.remove(filesIn(run, 'events')[1])],
     ['a missing last event', (run) => run.remove(filesIn(run, 'events')[2])],
     ['an edited Artifact', (run) => run.edit(filesIn(run, 'artifacts')[0], 'one', 'two')],

@@ -27,7 +27,10 @@ function rulesNow({ disk, state }: Ledger): Judged[] {
   const { workspace } = valid(loadWorkspace(disk));
   const added = workspace.get('Flow', state.locked.run.spec.flowRef)?.object.spec.policyRefs;
   const set = ruleSet(workspace, policiesInForce(workspace, added));
-  const today = set.rules.filter(({ written }) => written);
+  // The rule that no Policy wrote is about a person's decisions, which are never made from here.
+  const today = set.rules.map((source): Judged =>
+    source.written ? source : { ...source, rule: { ...source.rule, effect: 'deny' } },
+  );
   const locked = lockedRules(state).map((rule) => ({ rule }));
   return [...locked, ...today, ...protectionRules(workspace, set)];
 }
@@ -72,9 +75,10 @@ export function refusePrivateFiles(ledger: Ledger, files: readonly string[]): vo
     const steps = realSteps([{ type: 'read', path: absolute(file) }], folders);
     if (steps.every((step) => isWithin(absolute(DRAFTS), step.path!))) continue;
     personal ??= new Set(personalPaths(disk).map(absolute));
-    const isPersonal = steps.some((step) => personal!.has(step.path!));
-    if (!isPersonal && judge(hiding, steps, folders).effect === 'none') continue;
-    const why = isPersonal ? 'holds a personal Profile' : 'is a file that the Policy keeps from agents';
-    refuse('run-denied', `${file} ${why}, so it cannot enter a Run.`, undefined, 'Use another file.');
+    const refuseFile = (why: string): never =>
+      refuse('run-denied', `${file} ${why}, so it cannot enter a Run.`, undefined, 'Use another file.');
+    if (steps.some((step) => personal!.has(step.path!))) refuseFile('holds a personal Profile');
+    if (steps.some((step) => isWithin(absolute('.git'), step.path!))) refuseFile("is one of git's own files");
+    if (judge(hiding, steps, folders).effect !== 'none') refuseFile('is a file that the Policy keeps from agents');
   }
 }
