@@ -32,7 +32,7 @@ spec:
         name: summarise-run
         generation: 1
   snapshot:
-    flowSpecHash: sha256:42725fdff4aeca81bac6a5e4bf1664f70a276ca59fe05fb83e98d7b8ec14096a
+    flowSpecHash: sha256:d6a1c10be824f39fce6ac3e81198dde46c484f0f3c99212c352eca5bf19cbcd6
     profileSpecHash: sha256:3c390bdac284ab671616696c0aea6d85a4a7e299445c752542cb2c13e4910a1b
     policySpecHash: sha256:af22e27f1ccdf8dedc5cddf88c5da7c1eddff3423ed985ef1da788e5821691af
     skillBindingHash: sha256:3659a2309bda7414469bc06bbf4d292f4d0c5faa9be7838c0f7ca8bc82be4a31

@@ -20,8 +20,8 @@ it('runs the idea-to-spec-review example from start to finish through the comman
   fs.cpSync(path.join(REPOSITORY, 'examples/idea-to-spec-review'), root, { recursive: true });
   const example = project({ 'out.md': 'Work.\n' }, root);
   const huoban = (line) => example.run(line.split(' '));
-  expect(huoban('run start idea-to-spec-review --input idea=tides').status).toBe(0);
-  expect(huoban('run next').stdout).toMatch(/Ask who needs it[^]*idea: tides[^]*Tidemark[^]*huoban run submit/);
+  expect(huoban('run start idea-to-spec-review --input prompt=tides').status).toBe(0);
+  expect(huoban('run next').stdout).toMatch(/Ask who needs it[^]*prompt: tides[^]*Tidemark[^]*huoban run submit/);
   expect(huoban('run submit --output decisions=out.md').stdout).toContain('huoban checkpoint approve');
   expect(huoban('run submit --output spec=out.md').status).toBe(1);
   expect(isValid('checkpoint', example.json('checkpoint', 'list').result[0])).toBe(true);
@@ -39,7 +39,7 @@ it('runs the idea-to-spec-review example from start to finish through the comman
   for (const line of ['run verify', `print --dry-run ${result.metadata.name}`, 'run archive', 'validate', 'compile'])
     expect(huoban(line).status).toBe(0);
   expect(example.read('.claude/skills/idea-to-spec-review/SKILL.md')).toContain(
-    'start idea-to-spec-review --input idea=',
+    'start idea-to-spec-review --input prompt=',
   );
 });
 

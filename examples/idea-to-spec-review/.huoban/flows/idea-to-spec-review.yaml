@@ -8,7 +8,7 @@ spec:
     - id: question
       requires: { capability: huoban.dev/designReview, role: critic }
       inputs:
-        - { name: idea, from: user.idea }
+        - { name: idea, from: user.prompt }
       outputs:
         - { name: decisions, artifactType: decision-notes }
     - id: specify
