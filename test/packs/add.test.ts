@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
 import { addPack, compile, dryRun, packNames, validate } from '../../src/index.js';
 import { codesOf, object, project, REPOSITORY, workspace } from '../support/project.js';
 
@@ -26,6 +27,16 @@ it('lists each pack with its purpose, and says when one is there already', () =>
   expect(target.run(['add']).stdout).toMatch(/sdd +Spec-driven development/);
   addPack({ cwd: target.cwd, pack: 'sdd' });
   expect(target.run(['add', 'sdd']).stdout).toBe('sdd is in .huoban/flows/sdd already, and is up to date.\n');
+});
+
+it('has the stages and Checkpoints of the example of the same name', () => {
+  const outlineOf = (file) => {
+    const { stages, checkpoints } = parse(fs.readFileSync(path.join(REPOSITORY, file), 'utf8')).spec;
+    return { stages: stages.map(({ uses: _provider, ...stage }) => stage), checkpoints };
+  };
+  expect(outlineOf('packs/idea-to-spec-review/flow.yaml')).toEqual(
+    outlineOf('examples/idea-to-spec-review/.huoban/flows/idea-to-spec-review.yaml'),
+  );
 });
 
 it('names none of the workflows in src', () => {
