@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import v8 from 'node:v8';
 import { Script } from 'node:vm';
-import { build, type BuildOptions } from 'esbuild';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
 
 export const inputs = new Set<string>();
 
@@ -22,7 +22,26 @@ export async function bundle(options: BuildOptions): Promise<string> {
   return outputFiles?.[0]?.text ?? '';
 }
 
+/** Saves start-up time that the bundler's own interop, and one table that we never use, would take. */
+const leanImports: Plugin = {
+  name: 'lean-imports',
+  setup(plugin) {
+    // A default import of a built-in would copy all of its properties, once for each file that has one.
+    plugin.onResolve({ filter: /^node:(?:fs|os|path)$/ }, ({ path: name, importer, namespace }) =>
+      namespace === 'file' && !importer.includes('node_modules') ? { path: name, namespace: 'builtin' } : undefined,
+    );
+    plugin.onLoad({ filter: /./, namespace: 'builtin' }, ({ path: name }) => ({
+      contents: `export default require('${name}');`,
+    }));
+    plugin.onResolve({ filter: /^\.\/string-intern/ }, ({ resolveDir }) => ({
+      path: path.join(resolveDir, 'string-intern.js'),
+      sideEffects: false,
+    }));
+  },
+};
+
 export const COMMONJS: BuildOptions = {
+  plugins: [leanImports],
   format: 'cjs',
   minify: true,
   define: { 'import.meta.url': '__filename' },

@@ -2,6 +2,7 @@ import { finding, type Diagnostic, type Location } from '../diagnostics/diagnost
 import type { Code } from '../diagnostics/codes.js';
 import type { Change } from '../files/change.js';
 import type { Host, HostFeature } from '../hosts/host.js';
+import type { JsonMap } from '../standard/json.js';
 import type { Entry, Workspace } from '../workspace/workspace.js';
 
 /** Where a planned file or entry, or some of its lines, comes from. */
@@ -32,6 +33,8 @@ export interface PlannedText extends PlannedPath {
   content: string | Buffer;
   /** How two spellings of the file are compared: as text or bytes, by front matter values and body, or by TOML values. */
   format: 'text' | 'frontMatter' | 'toml';
+  /** The two parts of a `frontMatter` file, where the emitter has them, so that it need not be parsed. */
+  markdown?: { fields: JsonMap; body: string };
   executable?: boolean;
   /** Finer origins than `origin`, worked out when asked for. */
   spans?(): Span[];

@@ -20,6 +20,20 @@ export function refuseOverLimit(file: string, size: number, limit: SizeLimit): v
   refuse('limit-exceeded', `${file} is over the limit of ${limit.bytes / 2 ** 20} MiB for ${limit.subject}.`, { file });
 }
 
+let probe: Buffer | undefined;
+
+/** Most files fit one read, and asking for their size first would cost more than reading them. */
+function readIfSmall(absolute: string): Buffer | undefined {
+  probe ??= Buffer.allocUnsafeSlow(64 * 1024);
+  const descriptor = fs.openSync(absolute, 'r');
+  try {
+    const size = fs.readSync(descriptor, probe, 0, probe.length, 0);
+    return size < probe.length ? Buffer.from(probe.subarray(0, size)) : undefined;
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
 /**
  * A project's files, as one operation sees them. No path or symlink leads out of the project, into `.git`
  * or into a nested repository. Listings are remembered, so open a new Disk to see later changes.
@@ -201,9 +215,10 @@ export class Disk {
   bytes(file: string, limit = ANY_FILE): Buffer | undefined {
     const real = this.resolve(file);
     if (this.#typeAt(real) !== 'file') return undefined;
-    refuseOverLimit(file, this.#statAt(real).size, limit);
     const pending = this.#pending.get(real);
-    return pending?.type === 'write' ? Buffer.from(pending.content) : fs.readFileSync(this.absolute(real));
+    const small = pending ? undefined : readIfSmall(this.absolute(real));
+    refuseOverLimit(file, small?.length ?? this.#statAt(real).size, limit);
+    return small ?? (pending?.type === 'write' ? Buffer.from(pending.content) : fs.readFileSync(this.absolute(real)));
   }
 
   /** The file's normalised text, or `undefined` if there is no such file. */

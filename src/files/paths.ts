@@ -5,7 +5,8 @@ export const LOCAL = `${WORKSPACE}/local`;
 export const CONFIG_FILE = `${WORKSPACE}/config.yaml`;
 
 /** Joins project paths, which use `/` everywhere. The root is `''`. */
-export const joinPath = (...parts: string[]): string => parts.filter(Boolean).join('/');
+export const joinPath = (folder: string, name: string): string =>
+  folder && name ? `${folder}/${name}` : folder || name;
 
 export const parentOf = (file: string): string => file.slice(0, Math.max(0, file.lastIndexOf('/')));
 

@@ -8,8 +8,9 @@ import type { ValuePath } from '../standard/json.js';
 const MOST_DEPTH = 32;
 // oxlint-disable-next-line no-control-regex
 const CONTROL_OR_TAB = /[\0-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/;
-// Directives, document ends, escapes that can split a character, `?` keys, and numbers that overflow.
-const DISPUTED = /^%|^\.\.\.|\\u|\?(?<=(?:^|[:,[{-]) *\?)|(?<![\w.])[\d.]+e\+?\d{3,}(?!\w)/im;
+// Directives, document ends, escapes that can split a character, `?` keys, numbers that overflow, and a comment
+// in the margin between a key and its value.
+const DISPUTED = /^%|^\.\.\.|\\u|\?(?<=(?:^|[:,[{-]) *\?)|(?<![\w.])[\d.]+e\+?\d{3,}(?!\w)|\n#(?<=[:-]\s*\n#)/im;
 
 /** The two also differ on merge keys and empty ones, and a number that is not finite is a mistake. */
 function isAgreed(value: unknown): boolean {

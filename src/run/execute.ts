@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { finding, Refusal, refuse } from '../diagnostics/diagnostic.js';
 import { library } from '../libraries/library.js';
+import { nodeCrypto } from '../standard/hash.js';
 import type { Evidence } from '../standard/kinds/run-progress.js';
 import { findCredential, redactSecrets } from '../standard/secrets.js';
 import { shellWord } from './commands.js';
@@ -53,7 +53,7 @@ function notFound(program: string): Refusal {
 export async function execute({ argv, root, cwd, log, onOutput }: Launch): Promise<Ending> {
   const spawn = await library('programs').loadSpawn();
   fs.mkdirSync(path.dirname(log), { recursive: true });
-  const [file, hash] = [fs.openSync(log, 'wx', 0o600), createHash('sha256')];
+  const [file, hash] = [fs.openSync(log, 'wx', 0o600), nodeCrypto().createHash('sha256')];
   const env = { ...process.env, [INSIDE]: root };
   return new Promise<Ending>((resolve, reject) => {
     const child = spawn(argv[0]!, argv.slice(1), { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });

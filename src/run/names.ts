@@ -1,9 +1,9 @@
-import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { refuse, refuseOnErrors } from '../diagnostics/diagnostic.js';
 import { didYouMean, listOf } from '../diagnostics/wording.js';
 import type { Disk } from '../files/disk.js';
 import { isPortablePath, LOCAL, WORKSPACE } from '../files/paths.js';
+import { nodeCrypto } from '../standard/hash.js';
 import { toName } from '../standard/objects.js';
 import { readObjectFile, type ReadObjects } from '../workspace/object-files.js';
 import { isEntryOf, type Entry } from '../workspace/workspace.js';
@@ -69,7 +69,7 @@ export function requireRunFolder(disk: Disk, name = onlyRun(disk)): string {
 /** A name for a new Run. The random part keeps two branches from choosing the same. */
 export function newRunName(disk: Disk, flow: string, given: string | undefined): string {
   const day = new Date().toISOString().slice(0, 10).replaceAll('-', '');
-  const name = given ?? `${toName(flow, 'run')}-${day}-${randomBytes(3).toString('hex')}`;
+  const name = given ?? `${toName(flow, 'run')}-${day}-${nodeCrypto().randomBytes(3).toString('hex')}`;
   if (!NAME.test(name) || !isPortablePath(name)) {
     const hint = 'Use up to 100 letters, digits, ".", "_" and "-", starting with a letter or digit.';
     refuse('usage', `"${name}" cannot name a Run.`, undefined, hint);

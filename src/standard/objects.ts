@@ -48,14 +48,19 @@ export const FRAGMENTS: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** Turns any text, such as a heading or a path, into a valid name. */
-export const toName = (text: string, fallback: string): string =>
-  text
-    .normalize('NFC')
-    .toLowerCase()
-    .replace(/(?:[^\p{L}\p{M}\p{N}_]|[\u0080-\u00bf\u{10000}-\u{10ffff}])+/gu, '-')
-    .replace(/^[\p{M}_-]+/u, '')
-    .slice(0, 64)
-    .replace(/-$/, '') || fallback;
+export function toName(text: string, fallback: string): string {
+  // Most text is a name already, and a pattern with Unicode classes takes a millisecond to compile.
+  if (/^[a-z\d][a-z\d_]*(?:-[a-z\d_]+)*$/.test(text) && text.length <= 64) return text;
+  return (
+    text
+      .normalize('NFC')
+      .toLowerCase()
+      .replace(/(?:[^\p{L}\p{M}\p{N}_]|[\u0080-\u00bf\u{10000}-\u{10ffff}])+/gu, '-')
+      .replace(/^[\p{M}_-]+/u, '')
+      .slice(0, 64)
+      .replace(/-$/, '') || fallback
+  );
+}
 
 /** The first of `name`, `name-2`, `name-3`… that is free. It is added to `taken`, which holds lower-case names. */
 export function claimName(name: string, taken: Set<string>): string {

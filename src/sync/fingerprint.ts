@@ -11,14 +11,16 @@ export type Fingerprint = string;
 
 type Format = PlannedText['format'];
 
+const markdownMeaning = ({ fields, body }: NonNullable<PlannedText['markdown']>): string =>
+  canonicalJson(fields) + body;
+
 function meaningOf(format: Format, content: string | Buffer): string | Buffer {
   if (typeof content !== 'string' && !isText(content)) return content;
   const text = normalizeText(content.toString());
   if (format === 'text') return text;
   const meaning = collecting([], () => {
     if (format === 'toml') return canonicalJson(parseToml('', text));
-    const { fields, body } = readMarkdown('', text);
-    return canonicalJson(fields) + body;
+    return markdownMeaning(readMarkdown('', text));
   });
   return meaning ?? text;
 }
@@ -26,8 +28,12 @@ function meaningOf(format: Format, content: string | Buffer): string | Buffer {
 export const fingerprint = (format: Format, content: string | Buffer): Fingerprint =>
   `${format}:${hashBytes(meaningOf(format, content))}`;
 
-export const plannedFingerprint = (file: PlannedFile): Fingerprint =>
-  file.type === 'link' ? `link:${file.target}` : fingerprint(file.format, file.content);
+export function plannedFingerprint(file: PlannedFile): Fingerprint {
+  if (file.type === 'link') return `link:${file.target}`;
+  return file.markdown
+    ? `${file.format}:${hashBytes(markdownMeaning(file.markdown))}`
+    : fingerprint(file.format, file.content);
+}
 
 /** The same for many files. A copy of the file before it, as CLAUDE.md often is of AGENTS.md, is not hashed again. */
 export function plannedFingerprints(files: readonly PlannedFile[]): Map<PlannedFile, Fingerprint> {

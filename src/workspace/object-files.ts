@@ -90,7 +90,7 @@ export function readObjectFile(disk: Disk, source: ObjectFile, read: ReadObjects
   for (const document of documents ?? []) {
     const findings = objectFindings(document, profileName === undefined ? undefined : frontMatterLabel);
     for (const found of findings) read.diagnostics.push(found);
-    if (findings.length === 0) read.entries.push({ ...placement, object: document.value as HuobanObject, document });
+    if (findings.length === 0) read.entries.push({ object: document.value as HuobanObject, document, ...placement });
   }
   if (read.diagnostics.length === before) return;
   read.brokenNames.add(profileName ?? source.file.replace(/^.*\/|\.\w+$/g, ''));

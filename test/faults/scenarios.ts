@@ -8,7 +8,7 @@ const profile = (name, content) => object('Profile', name, { layers: [{ name, co
 function withoutTimes(folder) {
   const files = {};
   for (const [file, text] of Object.entries(folder.snapshot())) {
-    const name = file.replace(/(?<=\/events\/\d+)-\w+/, '');
+    const name = file.replace(/(?<=\/(?:events\/|last-)\d+)-\w+/, '');
     files[name] = (files[name] ?? '') + text.replace(/"time": ".*"/, '');
   }
   return files;

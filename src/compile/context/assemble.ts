@@ -178,6 +178,7 @@ export function assemble(
     origin: parts[0]!.origin,
     content,
     format: hasHeader ? 'frontMatter' : 'text',
+    markdown: hasHeader ? { fields: target.rule!.fields, body } : undefined,
     personal: target.personal,
     spans: () => spansOf(parts, countLineBreaks(content) - countLineBreaks(body)),
     target,

@@ -1,1 +1,1 @@
-export * from 'jsonc-parser';
+export { createScanner, findNodeAtLocation, parseTree, printParseErrorCode, stripComments, visit } from 'jsonc-parser';
