@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Emission } from '../compile/emission.js';
 import { CODES } from '../diagnostics/codes.js';
 import { finding, isError, refuseOnErrors, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Disk } from '../files/disk.js';
@@ -8,11 +9,12 @@ import { commit, exclusively, settledDisk } from '../files/transaction.js';
 import { hostRows } from '../hosts/lookup.js';
 import { unmanagedFiles } from '../import/discover.js';
 import { generationFindings, trackGenerations } from '../sync/generations.js';
-import { readOwnership, recordedKeys } from '../sync/lock.js';
-import { isBlocked, type OutputState } from '../sync/output.js';
+import { readOwnership, recordedKeys, type Ownership } from '../sync/lock.js';
+import { isBlocked, type Output, type OutputState } from '../sync/output.js';
 import { blockedFinding, outputDiff, reconcile, staleFinding, syncChanges } from '../sync/reconcile.js';
 import { supportFileChanges } from '../workspace/authoring.js';
 import { loadWorkspace } from '../workspace/load.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { evidenceOutputs } from './evidence.js';
 import { emitWorkspace } from './features.js';
 import { valid } from './open.js';
@@ -39,6 +41,19 @@ export interface CompileResult {
   backup?: string;
 }
 
+/** Host files that are not in the workspace, and symlinks that git checked out as files. */
+function checkoutWarnings({ disk, config }: Workspace, emission: Emission, outputs: readonly Output[], ownership: Ownership): Diagnostic[] {
+  const known = new Set([...outputs.map((output) => output.path), ...recordedKeys(ownership, 'files')]);
+  const links = new Set(emission.files.filter(({ type }) => type === 'link').map((link) => link.path));
+  const flattened = outputs.filter((output) => output.state === 'current' && links.has(output.path) && disk.type(output.path) === 'file');
+  return [
+    ...unmanagedFiles(disk, hostRows(config.hosts), known).map((file) =>
+      finding('unmanaged-file', `${file} is read by a host, and is not in the workspace.`, { file })),
+    ...flattened.map(({ path: file }) =>
+      finding('symlink-as-file', `${file} should be a symlink, and this checkout has only its target's name.`, { file })),
+  ];
+}
+
 function compileIn(disk: Disk, options: CompileOptions): Report<CompileResult> {
   const { workspace, diagnostics: warnings } = valid(loadWorkspace(disk));
   const emission = emitWorkspace(workspace);
@@ -58,23 +73,7 @@ function compileIn(disk: Disk, options: CompileOptions): Report<CompileResult> {
     const folder = relativePath(disk.root, path.resolve(realPath(options.cwd ?? '.'), options.evidence));
     state.outputs.push(...evidenceOutputs(workspace, disk.resolve(folder)));
   }
-  const known = new Set([...state.outputs.map((output) => output.path), ...recordedKeys(ownership, 'files')]);
-  for (const file of unmanagedFiles(disk, hostRows(workspace.config.hosts), known)) {
-    diagnostics.push(finding('unmanaged-file', `${file} is read by a host, and is not in the workspace.`, { file }));
-  }
-  for (const { path: file, type } of emission.files) {
-    if (
-      type !== 'link' ||
-      disk.type(file) !== 'file' ||
-      !state.outputs.some((output) => output.path === file && output.state === 'current')
-    )
-      continue;
-    diagnostics.push(
-      finding('symlink-as-file', `${file} should be a symlink, and this checkout has only its target's name.`, {
-        file,
-      }),
-    );
-  }
+  for (const found of checkoutWarnings(workspace, emission, state.outputs, ownership)) diagnostics.push(found);
   const isDryRun = options.check || options.diff;
   for (const output of state.outputs) {
     if (isBlocked(output) && (!options.force || options.check)) diagnostics.push(blockedFinding(disk, output));

@@ -1,11 +1,12 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { refuse } from '../diagnostics/diagnostic.js';
-import { formatJson } from '../files/change.js';
+import { formatJson, removing } from '../files/change.js';
 import { Disk } from '../files/disk.js';
 import { readNamedFile, writeNamedFile } from '../files/named-files.js';
 import { isWithin, pathProblem, relativePath } from '../files/paths.js';
-import { findRoot, realPath } from '../files/root.js';
+import { findRoot, isFolderPath, realPath } from '../files/root.js';
+import { HOSTS } from '../hosts/table.js';
 import { takenNames } from '../import/context/adopt.js';
 import { profilesMarkdown } from '../profile/effective.js';
 import { withAncestors } from '../profile/order.js';
@@ -16,10 +17,10 @@ import { isDataFile } from '../workspace/discover.js';
 import { loadWorkspace } from '../workspace/load.js';
 import { schemaPath } from '../workspace/schemas.js';
 import { isEntryOf } from '../workspace/workspace.js';
+import type { Conversion, FileToConvert } from './feature.js';
 import { FEATURES } from './features.js';
 import { loadNamed, parseObjectId, requireEntry, valid } from './open.js';
 import { operation, type CommonOptions, type Outcome } from './outcome.js';
-import { HOSTS } from '../hosts/table.js';
 
 export interface ImportFileOptions extends CommonOptions {
   file: string;
@@ -49,51 +50,45 @@ function schemaFor(root: string | undefined, out: string): string {
     : pathToFileURL(shipped).href;
 }
 
-/** Reads one file of another format as objects, for review. */
+/** The names in use in the workspace, less those in the file that is about to be replaced. */
+function namesBeside(root: string | undefined, out: string): Set<string> {
+  if (root === undefined) return new Set();
+  const replaced = relativePath(root, out);
+  return takenNames(loadWorkspace(new Disk(root, pathProblem(replaced) ? [] : [removing(replaced)])));
+}
+
+function convert(as: ImportFileOptions['as'], input: FileToConvert): Conversion {
+  for (const feature of FEATURES) {
+    const conversion = feature.convert?.[as]?.(input);
+    if (conversion) return conversion;
+  }
+  return refuse('usage', `${input.file} cannot be read as a ${as}.`, undefined, 'Run `huoban import --help`.');
+}
+
+function formatFor(out: string, objects: readonly HuobanObject[], $schema: string): string {
+  if (!/\.json$/i.test(out)) return formatObjects(objects, $schema);
+  const named = objects.map((object) => ({ $schema, ...object }));
+  return formatJson(named.length === 1 ? named[0] : named);
+}
+
+/** Reads one file of another format as objects, for review. A skill's folder stands for its SKILL.md. */
 export function importFile(options: ImportFileOptions): Outcome<ImportFileResult> {
   return operation(options, () => {
     const cwd = realPath(options.cwd ?? '.');
     const root = findRoot(cwd);
-    const text = readNamedFile(
-      options.file,
-      cwd,
-      /\.(?:jsonc?|toml|rules)$/i.test(options.file) ? HOST_CONFIG_FILE : MARKDOWN_TO_IMPORT,
-    );
-    const inProject = relativePath(root ?? cwd, path.resolve(cwd, options.file));
-    const file = pathProblem(inProject) ? options.file.replaceAll('\\', '/') : inProject;
     const out = path.resolve(cwd, options.out ?? 'imported.yaml');
-    if (!isDataFile(out))
-      refuse('usage', `${options.out} would not be read as objects.`, undefined, 'End its name in .yaml or .json.');
-    const others = (): Set<string> => {
-      if (root === undefined) return new Set();
-      const disk = new Disk(
-        root,
-        pathProblem(relativePath(root, out)) ? [] : [{ type: 'remove', path: relativePath(root, out) }],
-      );
-      return takenNames(loadWorkspace(disk));
-    };
-    const converters = FEATURES.flatMap((feature) => feature.convert?.[options.as] ?? []);
-    const input = { file, text, takenNames: others };
-    const conversion = converters.reduce<ReturnType<(typeof converters)[number]>>(
-      (done, convert) => done ?? convert(input),
-      undefined,
-    );
-    if (!conversion)
-      return refuse(
-        'usage',
-        `${options.file} cannot be read as a ${options.as}.`,
-        undefined,
-        'Run `huoban import --help`.',
-      );
-    const { objects, diagnostics } = conversion;
-    const $schema = schemaFor(root, out);
-    const named = objects.map((object) => ({ $schema, ...object }));
-    const formatted = /\.json$/i.test(out)
-      ? formatJson(named.length === 1 ? named[0] : named)
-      : formatObjects(objects, $schema);
-    const isWritten = options.out !== undefined && objects.length > 0;
-    if (isWritten) writeNamedFile(options.out!, cwd, formatted, options.force);
-    return { result: { objects, text: formatted, written: isWritten ? options.out : undefined }, diagnostics };
+    if (!isDataFile(out)) refuse('usage', `${options.out} would not be read as objects.`, undefined, 'End its name in .yaml or .json.');
+    const isSkillFolder = options.as === 'Adapter' && isFolderPath(realPath(options.file, cwd));
+    const named = isSkillFolder ? path.join(options.file, 'SKILL.md') : options.file;
+    const text = readNamedFile(named, cwd, /\.(?:jsonc?|toml|rules)$/i.test(named) ? HOST_CONFIG_FILE : MARKDOWN_TO_IMPORT);
+    const inProject = relativePath(root ?? cwd, path.resolve(cwd, named));
+    const file = pathProblem(inProject) ? named.replaceAll('\\', '/') : inProject;
+
+    const { objects, diagnostics } = convert(options.as, { file, text, takenNames: () => namesBeside(root, out) });
+    const formatted = formatFor(out, objects, schemaFor(root, out));
+    const written = objects.length > 0 ? options.out : undefined;
+    if (written !== undefined) writeNamedFile(written, cwd, formatted, options.force);
+    return { result: { objects, text: formatted, written }, diagnostics };
   });
 }
 

@@ -139,6 +139,23 @@ test.each([
   expect(codesOf(compile(started({ '.huoban/lock.json': lock })))).toEqual([code]);
 });
 
+test('a lock of format version 1 still owns its files and entries', () => {
+  const lock = {
+    version: 1,
+    files: { 'AGENTS.md': 'text:sha256:7763c8ca8f464e6eb9f819d7c77f68ec682c592024646d3b239f449a2d86e1e2' },
+    entries: { '.mcp.json#/mcpServers/old': 'sha256:4d33aa47d8992363765b1c220742b99a358ae9ff18e8e3012ea65a89ca2868db' },
+    generations: {},
+  };
+  const team = started({
+    '.huoban/lock.json': JSON.stringify(lock),
+    'AGENTS.md': 'Old.\n',
+    '.mcp.json': '{"mcpServers":{"old":{"command":"old"},"mine":{"command":"mine"}}}',
+  });
+  expect(compile(team).ok).toBe(true);
+  expect(team.read('AGENTS.md')).toContain('tabs');
+  expect(team.read('.mcp.json')).toBe('{"mcpServers":{"mine":{"command":"mine"}}}');
+});
+
 test('--watch compiles after each change, and lives through a bad one', async () => {
   const team = started();
   const child = spawn(process.execPath, [BIN, 'compile', '--watch'], { cwd: team.root });

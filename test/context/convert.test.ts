@@ -49,6 +49,11 @@ test('--out writes JSON to a .json file, and refuses an ending that is not read 
   expect(loose.run(['import', 'AGENTS.md', '--as', 'Profile', '--out', 'p.md']).status).toBe(2);
 });
 
+test("a skill's folder stands for its SKILL.md", () => {
+  const loose = project({ 'ship/SKILL.md': '---\nname: ship\ndescription: Ships.\n---\nShip.\n' });
+  expect(importFile({ ...loose, file: 'ship', as: 'Adapter' }).result!.objects).toMatchObject([{ spec: { source: { path: 'ship/SKILL.md' } } }]);
+});
+
 test('export does not replace a file with other text unless forced, and then keeps it', () => {
   const loose = project({ 'a.md': '---\npaths: [src/**]\ntitle: Source\n---\nText.\n', 'AGENTS.md': 'Mine.\n' });
   expect(codesOf(loose.json('export', 'a.md', '--to', 'AGENTS.md'))).toEqual(['output-occupied']);
