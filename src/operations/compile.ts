@@ -42,15 +42,26 @@ export interface CompileResult {
 }
 
 /** Host files that are not in the workspace, and symlinks that git checked out as files. */
-function checkoutWarnings({ disk, config }: Workspace, emission: Emission, outputs: readonly Output[], ownership: Ownership): Diagnostic[] {
+function checkoutWarnings(
+  { disk, config }: Workspace,
+  emission: Emission,
+  outputs: readonly Output[],
+  ownership: Ownership,
+): Diagnostic[] {
   const known = new Set([...outputs.map((output) => output.path), ...recordedKeys(ownership, 'files')]);
   const links = new Set(emission.files.filter(({ type }) => type === 'link').map((link) => link.path));
-  const flattened = outputs.filter((output) => output.state === 'current' && links.has(output.path) && disk.type(output.path) === 'file');
+  const flattened = outputs.filter(
+    (output) => output.state === 'current' && links.has(output.path) && disk.type(output.path) === 'file',
+  );
   return [
     ...unmanagedFiles(disk, hostRows(config.hosts), known).map((file) =>
-      finding('unmanaged-file', `${file} is read by a host, and is not in the workspace.`, { file })),
+      finding('unmanaged-file', `${file} is read by a host, and is not in the workspace.`, { file }),
+    ),
     ...flattened.map(({ path: file }) =>
-      finding('symlink-as-file', `${file} should be a symlink, and this checkout has only its target's name.`, { file })),
+      finding('symlink-as-file', `${file} should be a symlink, and this checkout has only its target's name.`, {
+        file,
+      }),
+    ),
   ];
 }
 

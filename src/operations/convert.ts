@@ -77,10 +77,15 @@ export function importFile(options: ImportFileOptions): Outcome<ImportFileResult
     const cwd = realPath(options.cwd ?? '.');
     const root = findRoot(cwd);
     const out = path.resolve(cwd, options.out ?? 'imported.yaml');
-    if (!isDataFile(out)) refuse('usage', `${options.out} would not be read as objects.`, undefined, 'End its name in .yaml or .json.');
+    if (!isDataFile(out))
+      refuse('usage', `${options.out} would not be read as objects.`, undefined, 'End its name in .yaml or .json.');
     const isSkillFolder = options.as === 'Adapter' && isFolderPath(realPath(options.file, cwd));
     const named = isSkillFolder ? path.join(options.file, 'SKILL.md') : options.file;
-    const text = readNamedFile(named, cwd, /\.(?:jsonc?|toml|rules)$/i.test(named) ? HOST_CONFIG_FILE : MARKDOWN_TO_IMPORT);
+    const text = readNamedFile(
+      named,
+      cwd,
+      /\.(?:jsonc?|toml|rules)$/i.test(named) ? HOST_CONFIG_FILE : MARKDOWN_TO_IMPORT,
+    );
     const inProject = relativePath(root ?? cwd, path.resolve(cwd, named));
     const file = pathProblem(inProject) ? named.replaceAll('\\', '/') : inProject;
 

@@ -5,6 +5,7 @@ export type ProfileEntry = Entry<'Profile'>;
 
 /** Puts what each Profile extends before it. Every Profile comes once, so a circle ends. */
 export function withAncestors(workspace: Workspace, profiles: readonly ProfileEntry[]): ProfileEntry[] {
+  if (profiles.every(({ object }) => !object.spec.extends)) return [...new Set(profiles)];
   const ordered: ProfileEntry[] = [];
   const seen = new Set<ProfileEntry>();
   const parentsOf = ({ object, origin }: ProfileEntry): ProfileEntry[] => [

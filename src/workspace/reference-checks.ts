@@ -45,7 +45,7 @@ function checkCycles(workspace: Workspace): Diagnostic[] {
   const state = new Map<Entry, 'open' | 'done'>();
   for (const start of workspace.all('Profile')) {
     // An explicit stack, because a chain of `extends` may be thousands long.
-    const stack = state.has(start) ? [] : [{ entry: start, next: 0 }];
+    const stack = state.has(start) || !start.object.spec.extends ? [] : [{ entry: start, next: 0 }];
     for (let top = stack.at(-1); top; top = stack.at(-1)) {
       state.set(top.entry, 'open');
       const ref = top.entry.object.spec.extends?.[top.next++];

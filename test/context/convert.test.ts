@@ -51,7 +51,9 @@ test('--out writes JSON to a .json file, and refuses an ending that is not read 
 
 test("a skill's folder stands for its SKILL.md", () => {
   const loose = project({ 'ship/SKILL.md': '---\nname: ship\ndescription: Ships.\n---\nShip.\n' });
-  expect(importFile({ ...loose, file: 'ship', as: 'Adapter' }).result!.objects).toMatchObject([{ spec: { source: { path: 'ship/SKILL.md' } } }]);
+  expect(importFile({ ...loose, file: 'ship', as: 'Adapter' }).result!.objects).toMatchObject([
+    { spec: { source: { path: 'ship/SKILL.md' } } },
+  ]);
 });
 
 test('export does not replace a file with other text unless forced, and then keeps it', () => {

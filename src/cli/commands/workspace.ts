@@ -45,7 +45,8 @@ export const workspaceCommands: Command[] = [
       watch: { summary: 'Keep running, and compile after every change to the sources' },
       evidence: {
         value: 'DIR',
-        summary: "Also write the effective Profile and Policy, and each Flow's dry run and Preflight, to this folder of the project",
+        summary:
+          "Also write the effective Profile and Policy, and each Flow's dry run and Preflight, to this folder of the project",
       },
     },
     run: ({ options, cwd, report }) =>

@@ -10,6 +10,7 @@ import { profilesInForce, withAncestors, type ProfileEntry } from '../../profile
 import { locateContent, renderLayer } from '../../profile/render.js';
 import { HOST_IDS } from '../../standard/envelope.js';
 import { spelledHostFile } from '../../standard/host-file.js';
+import { groupBy } from '../../standard/json.js';
 import type { Workspace } from '../../workspace/workspace.js';
 
 function pathFindings({ disk }: Workspace, source: LayerSource): Diagnostic[] {
@@ -77,7 +78,10 @@ function markerFindings(source: LayerSource): Diagnostic[] {
 
 function mergeFindings(profiles: readonly ProfileEntry[]): Diagnostic[] {
   const found: Diagnostic[] = [];
-  for (const { layer } of mergeForHosts(layerSources(profiles), HOST_IDS, found).flat()) {
+  // A layer that meets no other and is no template has nothing that could go wrong.
+  const byName = groupBy(layerSources(profiles), ({ layer }) => layer.name);
+  const sources = [...byName.values()].filter((group) => group.length > 1 || group[0].layer.template).flat();
+  for (const { layer } of mergeForHosts(sources, HOST_IDS, found).flat()) {
     if (layer.pieces.some((piece) => piece.layer.template)) renderLayer(layer, found);
   }
   return found;
