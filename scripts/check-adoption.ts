@@ -1,5 +1,5 @@
 // Usage: npm run check-adoption -- FOLDER
-// Checks promise 1 on a copy of each repository in FOLDER, then that sharing it with six hosts loses no text.
+// Checks that adoption is a zero diff on a copy of each repository in FOLDER, then that sharing it with six hosts loses no text.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';

@@ -41,7 +41,7 @@ const optionTable = (options: Options): string =>
 function commandsPage(): string {
   const sections = COMMANDS.map(
     (command) =>
-      `## ${command.name}\n\n\`huoban ${usageOf(command)}\`\n\n${command.summary}.\n${command.options ? `\n${optionTable(command.options)}` : ''}`,
+      `## ${command.name}\n\n\`huoban ${usageOf(command)}\`\n\n${command.summary}.\n${command.options && Object.keys(command.options).length > 0 ? `\n${optionTable(command.options)}` : ''}`,
   );
   return [
     `# Commands\n\n${NOTE}\n\nEvery command takes these options:\n`,

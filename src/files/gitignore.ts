@@ -13,10 +13,23 @@ const rulesOf = (text: string | undefined): Rules | undefined =>
     ? library('ignore').ignore({ allowRelativePaths: true, ignorecase: false }).add(text)
     : undefined;
 
+const textAt = (file: string): string | undefined =>
+  fs.existsSync(file) && fs.statSync(file).isFile() ? fs.readFileSync(file, 'utf8') : undefined;
+
+/** In a submodule or a linked worktree, `.git` is a file that names the real folder. */
+function gitFolder(root: string): string {
+  const own = path.resolve(
+    root,
+    textAt(path.join(root, '.git'))
+      ?.replace(/^gitdir:/, '')
+      .trim() ?? '.git',
+  );
+  return path.resolve(own, textAt(path.join(own, 'commondir'))?.trim() ?? '.');
+}
+
 /** Makes a test of whether `.git/info/exclude`, where people list their own files, names a path. */
 export function gitExcludes(disk: Disk): (file: string) => boolean {
-  const file = path.join(disk.root, '.git', 'info', 'exclude');
-  const rules = rulesOf(fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined);
+  const rules = rulesOf(textAt(path.join(gitFolder(disk.root), 'info', 'exclude')));
   return (candidate) => rules?.test(candidate).ignored ?? false;
 }
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { refuse } from '../diagnostics/diagnostic.js';
-import { WORKSPACE } from './paths.js';
+import { relativePath, WORKSPACE } from './paths.js';
 
 /** The real path of something that the caller named. */
 export function realPath(named: string, cwd = '.'): string {
@@ -22,3 +22,7 @@ export function findRoot(start: string): string | undefined {
 
 export const requireRoot = (cwd = '.'): string =>
   findRoot(realPath(cwd)) ?? refuse('no-workspace', 'There is no huoban workspace here or in a folder above.');
+
+/** A path as the caller typed it, from the project's root. */
+export const typedPath = (root: string, cwd: string | undefined, typed: string): string =>
+  relativePath(root, path.resolve(realPath(cwd ?? '.'), typed));

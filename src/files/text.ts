@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { refuse, type Location } from '../diagnostics/diagnostic.js';
+import { hashBytes } from '../standard/hash.js';
 
 /** Text as huoban keeps it: no byte order mark, and `\n` for every line ending. */
 export function normalizeText(text: string): string {
@@ -46,3 +47,9 @@ export function locator(file: string, text: string, firstLine = 1): (offset: num
     return { file, line: low + firstLine, column: offset - starts[low]! + 1 };
   };
 }
+
+export const oneLine = (text: string): string => text.trim().replace(/\s+/g, ' ');
+
+/** The hash of a file, the same under any line endings. */
+export const hashContent = (bytes: Buffer): string =>
+  hashBytes(isText(bytes) ? normalizeText(bytes.toString()) : bytes);

@@ -35,11 +35,11 @@ export function readMarkdown(file: string, text: string): MarkdownDocument {
 // Some hosts end the front matter at any `---`, and read no block scalars, so text stays on one line.
 const NEEDS_ESCAPE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]|(?<=--)-/g;
 const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-const oneLine = (value: unknown): string => JSON.stringify(value).replace(NEEDS_ESCAPE, escaped);
+const asJsonLine = (value: unknown): string => JSON.stringify(value).replace(NEEDS_ESCAPE, escaped);
 
 function formatField(key: string, value: unknown): string {
   if (isSimpleKey(key) && typeof value === 'object') return formatYaml({ [key]: value });
-  return `${isSimpleKey(key) ? key : oneLine(key)}: ${oneLine(value)}\n`;
+  return `${isSimpleKey(key) ? key : asJsonLine(key)}: ${asJsonLine(value)}\n`;
 }
 
 const BARE = /^[\p{L}*./_][^\p{Cc}\u2028\u2029#:]*(?<!\s)$/u;

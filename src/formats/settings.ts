@@ -6,7 +6,7 @@ import type { SourceDocument } from './document.js';
 import { editJson } from './json-edit.js';
 import { parseJson } from './json.js';
 import { editToml } from './toml-edit.js';
-import { parseToml } from './toml.js';
+import { isToml, parseToml } from './toml.js';
 import { editYaml } from './yaml-edit.js';
 import { parseYaml } from './yaml.js';
 
@@ -17,7 +17,6 @@ export interface Settings extends Pick<SourceDocument, 'locate'> {
   value: JsonMap;
 }
 
-const isToml = (file: string): boolean => /\.toml$/i.test(file);
 const isYaml = (file: string): boolean => /\.ya?ml$/i.test(file);
 
 export function parseSettings(file: string, text: string): Settings {

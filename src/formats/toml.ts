@@ -1,19 +1,16 @@
 import { refuse } from '../diagnostics/diagnostic.js';
 import { library } from '../libraries/library.js';
-import type { JsonMap } from '../standard/json.js';
+import { isDeeperThan, type JsonMap } from '../standard/json.js';
 import { MAX_NESTING } from '../standard/limits.js';
 import { refuseNesting } from './document.js';
 
-const isTooDeep = (value: unknown, depth: number): boolean =>
-  typeof value === 'object' &&
-  value !== null &&
-  (depth >= MAX_NESTING || Object.values(value).some((item) => isTooDeep(item, depth + 1)));
+export const isToml = (file: string): boolean => /\.toml$/i.test(file);
 
 export function parseToml(file: string, text: string): JsonMap {
   const toml = library('toml');
   try {
     const value = toml.parse(text, { integersAsBigInt: false });
-    return isTooDeep(value, 0) ? refuseNesting({ file, line: 1, column: 1 }) : value;
+    return isDeeperThan(value, MAX_NESTING) ? refuseNesting({ file, line: 1, column: 1 }) : value;
   } catch (error) {
     if (!(error instanceof toml.TomlError)) throw error;
     // The rest of the library's message quotes the file, which may hold a credential.

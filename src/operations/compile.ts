@@ -1,10 +1,8 @@
-import path from 'node:path';
 import type { Emission } from '../compile/emission.js';
 import { CODES } from '../diagnostics/codes.js';
 import { finding, isError, refuseOnErrors, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Disk } from '../files/disk.js';
-import { relativePath } from '../files/paths.js';
-import { realPath, requireRoot } from '../files/root.js';
+import { requireRoot, typedPath } from '../files/root.js';
 import { commit, exclusively, settledDisk } from '../files/transaction.js';
 import { hostRows } from '../hosts/lookup.js';
 import { unmanagedFiles } from '../import/discover.js';
@@ -81,7 +79,7 @@ function compileIn(disk: Disk, options: CompileOptions): Report<CompileResult> {
 
   const state = reconcile(disk, emission, ownership, generations.records);
   if (options.evidence !== undefined) {
-    const folder = relativePath(disk.root, path.resolve(realPath(options.cwd ?? '.'), options.evidence));
+    const folder = typedPath(disk.root, options.cwd, options.evidence);
     state.outputs.push(...evidenceOutputs(workspace, disk.resolve(folder)));
   }
   for (const found of checkoutWarnings(workspace, emission, state.outputs, ownership)) diagnostics.push(found);

@@ -10,7 +10,7 @@ import { entriesView, fileView, lineView } from '../explain/line.js';
 import { paragraphs, type View } from '../explain/view.js';
 import { codeView, objectHeader, workspaceView } from '../explain/workspace.js';
 import { isWithin, normalizePath, pathProblem, relativePath } from '../files/paths.js';
-import { findRoot, realPath } from '../files/root.js';
+import { findRoot, realPath, typedPath } from '../files/root.js';
 import { splitLines } from '../files/text.js';
 import { readSettings } from '../formats/settings.js';
 import { hostRows } from '../hosts/lookup.js';
@@ -133,7 +133,7 @@ function explainHost(options: ExplainOptions): Report<ExplainResult> {
 }
 
 function projectPath({ disk }: Workspace, { cwd = '.' }: CommonOptions, typed: string): string {
-  const inner = normalizePath(relativePath(disk.root, path.resolve(realPath(cwd), typed)));
+  const inner = normalizePath(typedPath(disk.root, cwd, typed));
   const problem = pathProblem(inner);
   return problem ? refuse('usage', `${typed} ${problem}.`, undefined, 'Name a path inside the project.') : inner;
 }

@@ -1,9 +1,8 @@
 import { collecting, finding, isError, refuse, refuseOnErrors, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { listOf } from '../diagnostics/wording.js';
-import { writing } from '../files/change.js';
 import type { Disk } from '../files/disk.js';
 import { gitIgnores } from '../files/gitignore.js';
-import { isWithin, LOCAL, WORKSPACE } from '../files/paths.js';
+import { isWithin, WORKSPACE } from '../files/paths.js';
 import { requireRoot } from '../files/root.js';
 import { commit, exclusively, settledDisk } from '../files/transaction.js';
 import { fetchSource, type Fetched, type Wanted } from '../registry/fetch.js';
@@ -11,6 +10,7 @@ import { canSync, declaredSources, locateSource, sourceFindings, type DeclaredSo
 import { pinChanges, planCopies, type CopyPlan } from '../registry/vendor.js';
 import { sameValue } from '../standard/hash.js';
 import { compact, groupBy } from '../standard/json.js';
+import { backingUp } from '../sync/backups.js';
 import { changeDiff } from '../sync/diff.js';
 import { loadWorkspace } from '../workspace/load.js';
 import { pinFolder, PINS_FILE, readPins, sourceLabel, type Pin } from '../workspace/pins.js';
@@ -131,10 +131,11 @@ function vendor(disk: Disk, plans: CopyPlan[], earlier: Diagnostic[]): Report<Re
   const sources = plans.map((plan) =>
     describe(disk, plan, (plan.after && provided.get(pinFolder(plan.after))?.map(idOf)) ?? []),
   );
-  const handEdits = plans.flatMap((plan) => plan.handEdits);
-  const backup =
-    handEdits.length > 0 ? `${LOCAL}/backups/${new Date().toISOString().replace(/[:.]/g, '-')}` : undefined;
-  commit(disk.root, [...handEdits.map((file) => writing(`${backup}/${file}`, disk.bytes(file)!)), ...changes]);
+  const { folder: backup, changes: copies } = backingUp(
+    disk,
+    plans.flatMap((plan) => plan.handEdits),
+  );
+  commit(disk.root, [...copies, ...changes]);
   return { result: compact({ sources, backup }), diagnostics };
 }
 

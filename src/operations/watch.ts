@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { collecting } from '../diagnostics/diagnostic.js';
 import { isWithin, LOCAL, relativePath, WORKSPACE } from '../files/paths.js';
 import { findRoot, realPath } from '../files/root.js';
 import { library } from '../libraries/library.js';
@@ -22,7 +23,7 @@ export function watch(
   onOutcome: (outcome: Outcome<CompileResult>) => void,
 ): () => Promise<void> {
   const run = (): void => onOutcome(compile(options));
-  const root = findRoot(realPath(options.cwd ?? '.'));
+  const root = collecting([], () => findRoot(realPath(options.cwd ?? '.')));
   if (root === undefined) {
     run();
     return () => Promise.resolve();

@@ -1,6 +1,6 @@
 import { finding, type Diagnostic, type Location } from '../diagnostics/diagnostic.js';
 import { didYouMean } from '../diagnostics/wording.js';
-import { countLineBreaks, normalizeText } from '../files/text.js';
+import { countLineBreaks, normalizeText, oneLine } from '../files/text.js';
 import { canonicalJson } from '../standard/hash.js';
 import { IMPORTED_FROM } from '../standard/envelope.js';
 import { isMap, valueAt } from '../standard/json.js';
@@ -111,7 +111,7 @@ export function renderLayer(layer: MergedLayer, diagnostics: Diagnostic[]): Rend
   if (!title || blocks.length === 0) return { heading: undefined, blocks };
   const source = layer.sources.findLast((candidate) => candidate.layer.title) ?? layer.sources[0]!;
   const locate = (): Location => locateIn(source, layer.title ? 'title' : 'name');
-  return { heading: { text: `## ${title.trim().replace(/\s+/g, ' ')}\n`, source, literal: false, locate }, blocks };
+  return { heading: { text: `## ${oneLine(title)}\n`, source, literal: false, locate }, blocks };
 }
 
 type Joined = Pick<Block, 'text'> & Partial<Block>;
@@ -138,7 +138,7 @@ export function scopeNote({ directory, paths, load, description, hosts }: Omit<L
   const limits = [
     directory && `in ${codeSpan(`${directory}/`)}`,
     paths?.length && `to ${paths.map(codeSpan).join(', ')}`,
-    load === 'onDemand' && `on demand${description ? ` (${description.trim().replace(/\s+/g, ' ')})` : ''}`,
+    load === 'onDemand' && `on demand${description ? ` (${oneLine(description)})` : ''}`,
     hosts && `for ${hosts.join(', ')}`,
   ].filter(Boolean);
   return limits.length > 0 ? `_The following applies ${limits.join('; ')}._\n` : undefined;

@@ -1,9 +1,9 @@
 import { removing, writing, type Change } from '../files/change.js';
 import type { Disk } from '../files/disk.js';
+import { hashContent } from '../files/text.js';
 import { compact } from '../standard/json.js';
 import { claimName } from '../standard/objects.js';
 import { formatPins, pinFolder, PINS_FILE, publicSource, type Pin } from '../workspace/pins.js';
-import { hashContent } from '../workspace/trust.js';
 import { driftOf, filesInCopy } from '../workspace/vendored.js';
 import { nameOf } from '../workspace/workspace.js';
 import { folderName, hashesOf, sourceName, type Fetched } from './fetch.js';

@@ -1,3 +1,4 @@
+import { oneLine } from '../files/text.js';
 import { writeMarkdown } from '../formats/front-matter.js';
 import type { Flow, Parameter } from '../standard/kinds/flow.js';
 import { shellWord } from './commands.js';
@@ -6,19 +7,19 @@ import { textOf } from './predicate.js';
 
 const MOST_DESCRIPTION = 1024;
 
-const oneLine = (text: string): string => text.trim().replace(/\s+/g, ' ');
+const mustBeGiven = (parameter: Parameter): boolean => isRequired(parameter) && !parameter.cases;
 
 function describeParameter(parameter: Parameter): string {
   const { name, description = '', default: usual, cases } = parameter;
   const fallback = cases ? '; worked out if left out' : usual === undefined ? '' : `; default ${textOf(usual)}`;
-  const kind = `${isRequired(parameter) ? 'required, ' : ''}${describeValues(parameter)}${fallback}`;
+  const kind = `${mustBeGiven(parameter) ? 'required, ' : ''}${describeValues(parameter)}${fallback}`;
   return `   - \`${name}\` (${kind})${description && `: ${oneLine(description)}`}\n`;
 }
 
 /** The SKILL.md that has an agent drive a Run of the Flow. The work itself is in each stage's brief. */
 export function flowSkill(skillName: string, { metadata: { name }, spec }: Flow): string {
   const parameters = parametersOf(spec);
-  const inputs = parameters.filter(isRequired).map((each) => ` --input ${shellWord(each.name)}="…"`);
+  const inputs = parameters.filter(mustBeGiven).map((each) => ` --input ${shellWord(each.name)}="…"`);
   const purpose = oneLine(spec.description ?? `Runs the ${name} workflow, one checked stage at a time.`);
   const trigger = ` Use when asked for ${name}, or to continue one of its Runs.`;
   const body = `

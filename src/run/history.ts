@@ -2,8 +2,8 @@ import { collecting, finding, refuse, refuseOnErrors, type Diagnostic } from '..
 import type { Disk } from '../files/disk.js';
 import { baseName } from '../files/paths.js';
 import { hashValue } from '../standard/hash.js';
-import { isMap, type JsonMap } from '../standard/json.js';
-import { MAX_NESTING, SKILL_FOLDER } from '../standard/limits.js';
+import { isDeeperThan, isMap, type JsonMap } from '../standard/json.js';
+import { MAX_NESTING, RUN_FILE } from '../standard/limits.js';
 import { RUN_FORMAT, type LockedRun, type RunEvent } from './events.js';
 import { LOCKED_FILE, RESOLVED_FILE } from './names.js';
 
@@ -24,14 +24,7 @@ export const lastMark = (folder: string, event: RunEvent): string => `${folder}/
 export const lastMarks = (disk: Disk, folder: string): string[] =>
   disk.list(folder).flatMap(([name]) => (name.startsWith(MARK) ? `${folder}/${name}` : []));
 
-const RUN_FILE = { ...SKILL_FOLDER, subject: "a Run's file" };
-
 // What huoban stores wraps objects that are themselves within the limit.
-const isTooDeep = (value: unknown, left = 2 * MAX_NESTING): boolean =>
-  typeof value === 'object' &&
-  value !== null &&
-  (left === 0 || Object.values(value).some((inner) => isTooDeep(inner, left - 1)));
-
 function readStored(disk: Disk, file: string): JsonMap {
   let value: unknown;
   try {
@@ -39,7 +32,7 @@ function readStored(disk: Disk, file: string): JsonMap {
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
   }
-  if (!isMap(value) || isTooDeep(value))
+  if (!isMap(value) || isDeeperThan(value, 2 * MAX_NESTING))
     return refuse('run-altered', `${file} is missing, or is not the JSON that huoban wrote.`, { file });
   if (Number(value.format) > RUN_FORMAT) refuse('run-format', `${file} was written by a newer huoban.`, { file });
   return value;

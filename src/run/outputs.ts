@@ -3,12 +3,11 @@ import { collecting, finding, refuse, refuseOnErrors, type Diagnostic } from '..
 import { didYouMean, listOf } from '../diagnostics/wording.js';
 import { writing, type Change } from '../files/change.js';
 import { refuseOverLimit } from '../files/disk.js';
-import { decodeText } from '../files/text.js';
+import { decodeText, hashContent } from '../files/text.js';
 import { compact, type JsonMap, type StringMap } from '../standard/json.js';
 import type { StageOutput } from '../standard/kinds/flow.js';
 import { MARKDOWN_TO_IMPORT, OBJECT_FILE } from '../standard/limits.js';
 import { toName } from '../standard/objects.js';
-import { hashContent } from '../workspace/trust.js';
 import type { NewRecord, SubmittedOutput } from './events.js';
 import { newFinding } from './findings.js';
 import { shortHash } from './history.js';

@@ -3,7 +3,7 @@ import type { Disk } from '../files/disk.js';
 import { gitIgnores } from '../files/gitignore.js';
 import { baseName, WORKSPACE } from '../files/paths.js';
 import { hashValue } from '../standard/hash.js';
-import { SKILL_FOLDER } from '../standard/limits.js';
+import { RUN_FILE } from '../standard/limits.js';
 import { fileHash } from './ledger.js';
 
 export type ProjectFiles = [path: string, hash: string][];
@@ -16,7 +16,7 @@ export function projectFiles(disk: Disk): ProjectFiles {
   const hashOf = (file: string): string => {
     if (disk.type(file) === 'link') return disk.linkTarget(file);
     const { size } = disk.stat(file);
-    return size > SKILL_FOLDER.bytes ? `${size} bytes` : fileHash(disk, file);
+    return size > RUN_FILE.bytes ? `${size} bytes` : fileHash(disk, file);
   };
   return disk
     .walk('', enters)

@@ -14,6 +14,11 @@ export type ValuePath = readonly (string | number)[];
 export const isMap = (value: unknown): value is JsonMap =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+export const isDeeperThan = (value: unknown, levels: number): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  (levels === 0 || Object.values(value).some((inner) => isDeeperThan(inner, levels - 1)));
+
 export function valueAt(root: unknown, path: ValuePath): unknown {
   let value = root;
   for (const key of path) {

@@ -9,7 +9,7 @@ export interface ObjectFile extends Placement {
   profileName?: string;
 }
 
-const OBJECT_FOLDERS: ReadonlyMap<string, Kind[]> = new Map([
+export const OBJECT_FOLDERS: ReadonlyMap<string, Kind[]> = new Map([
   ['adapters', ['Adapter']],
   ['flows', []],
   ['policies', ['Policy']],
@@ -19,7 +19,7 @@ const OBJECT_FOLDERS: ReadonlyMap<string, Kind[]> = new Map([
 ]);
 
 const OTHER_NAMES =
-  /^(?:skills|agents|commands|runs|archive|vendor|local|schemas|config\.yaml|lock\.json|pins\.json|guard\.json|\..*)$/;
+  /^(?:skills|agents|commands|runs|archive|vendor|local|schemas|config\.yaml|lock\.json|pins\.json|\..*)$/;
 
 export const isDataFile = (file: string): boolean => /\.(?:ya?ml|json)$/i.test(file);
 export const isMarkdownFile = (file: string): boolean => /\.(?:md|markdown)$/i.test(file);

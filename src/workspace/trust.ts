@@ -1,7 +1,7 @@
 import { collecting } from '../diagnostics/diagnostic.js';
 import type { Disk } from '../files/disk.js';
 import { baseName, normalizePath, parentOf } from '../files/paths.js';
-import { isText, normalizeText } from '../files/text.js';
+import { hashContent } from '../files/text.js';
 import { hashBytes, hashValue } from '../standard/hash.js';
 import { groupBy, type StringMap } from '../standard/json.js';
 import type { TrustLevel } from '../standard/kinds/trust.js';
@@ -11,10 +11,6 @@ import { adapterFile, findSourceFile, isSkillFile } from './adapter-sources.js';
 import { isDataFile } from './discover.js';
 import { isSkillPart } from './skill-parts.js';
 import { idOf, isEntryOf, type Entry, type Workspace } from './workspace.js';
-
-/** The hash of a file, the same under any line endings. */
-export const hashContent = (bytes: Buffer): string =>
-  hashBytes(isText(bytes) ? normalizeText(bytes.toString()) : bytes);
 
 const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|php|pl|sh|bash|ps1|cmd|bat|jar)$/i;
 

@@ -2,12 +2,12 @@ import { collecting, finding, refuse, type Diagnostic } from '../diagnostics/dia
 import { countOf } from '../diagnostics/wording.js';
 import type { Disk } from '../files/disk.js';
 import { baseName, parentOf } from '../files/paths.js';
+import { hashContent } from '../files/text.js';
 import type { Kind } from '../standard/objects.js';
 import { impliedAdapters, isSkillFile } from './adapter-sources.js';
 import { isDataFile, isMarkdownFile, nameFromPath, type ObjectFile } from './discover.js';
 import { readObjectFile, type ReadObjects } from './object-files.js';
 import { pinFolder, readPins, sourceKey, sourceLabel, VENDOR, type Pin } from './pins.js';
-import { hashContent } from './trust.js';
 import { isEntryOf, nameOf, type Entry, type Placement } from './workspace.js';
 
 // A source may neither vouch for itself nor bring in further sources.

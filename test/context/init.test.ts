@@ -192,6 +192,14 @@ test('what only this checkout hides from git stays out of the workspace, and a c
   expect(() => team.git('grep', '--cached', 'PRIVATE')).toThrow();
 });
 
+test('a linked worktree shares what its repository excludes', () => {
+  const main = project({ 'AGENTS.md': 'Team.\n' });
+  for (const args of [['init'], ['add', '-A'], ['commit', '-m', 'Start'], ['worktree', 'add', 'linked']])
+    main.git(...args);
+  main.write({ '.git/info/exclude': 'CLAUDE.md\n', 'linked/CLAUDE.md': 'PRIVATE\n' });
+  expect(init({ cwd: main.at('linked') }).result!.adopted).toEqual(['AGENTS.md']);
+});
+
 test('compile has git ignore an adopted personal file', () => {
   const team = project({ 'CLAUDE.local.md': 'PERSONAL\n' });
   init(team);

@@ -1,4 +1,4 @@
-// Promise 4: whichever file operation goes wrong, no file is partial, and the next command finishes or undoes the work.
+// All or nothing: whichever file operation goes wrong, no file is partial, and the next command finishes or undoes the work.
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { validate } from '../../src/index.js';

@@ -40,7 +40,7 @@ function expectPredicted(repository, host, text, path?) {
 }
 
 const TEAM = {
-  shared: 'Remember MARK_SHARED, and ask @alice about the package @types/node.\n',
+  shared: 'Remember MARK_SHARED, and ask @reviewer about the package @types/node.\n',
   nested: layer('directory: api', 'MARK_NESTED'),
   scoped: layer('paths: ["web/**/*.{ts,tsx}"]', 'MARK_SCOPED'),
   optional: layer('load: onDemand\ndescription: For releases', 'MARK_OPTIONAL'),

@@ -1,6 +1,6 @@
 import type { Disk } from '../../files/disk.js';
 import { readMarkdown, writeMarkdown, type MarkdownDocument } from '../../formats/front-matter.js';
-import { formatToml, parseToml } from '../../formats/toml.js';
+import { formatToml, isToml, parseToml } from '../../formats/toml.js';
 import { BODY, bodyOf } from '../../hosts/dialects/dialect.js';
 import { sameValue } from '../../standard/hash.js';
 import { withoutKeys, type JsonMap } from '../../standard/json.js';
@@ -13,8 +13,6 @@ export interface ItemDocument extends MarkdownDocument {
   /** The front matter's keys, and the body under `BODY`. */
   values: JsonMap;
 }
-
-export const isToml = (file: string): boolean => /\.toml$/i.test(file);
 
 export function readDocument(file: string, text: string): ItemDocument {
   const markdown = readMarkdown(file, text);

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { baseName, isWithin, parentOf, WORKSPACE } from '../../files/paths.js';
 import { splitLines } from '../../files/text.js';
+import { isToml } from '../../formats/toml.js';
 import { BODY, textOf } from '../../hosts/dialects/dialect.js';
 import { isSkillFile, SKILL_FILE } from '../../workspace/adapter-sources.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -8,7 +9,7 @@ import type { PlannedFile, PlannedText } from '../emission.js';
 import { followLayout, linkDestination } from '../layout.js';
 import { readCompanions, refuseUnsafeLink, type Companion } from './companions.js';
 import type { Delivery, Route } from './deliveries.js';
-import { isToml, writeDocument, writeToml } from './documents.js';
+import { writeDocument, writeToml } from './documents.js';
 import type { Item } from './items.js';
 import { fileOrigin, mainSpans, originOf } from './origins.js';
 

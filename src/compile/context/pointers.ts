@@ -1,3 +1,4 @@
+import { oneLine } from '../../files/text.js';
 import { codeSpan } from '../../profile/render.js';
 import { isExclusion } from '../../hosts/globs.js';
 import { ALWAYS } from '../../hosts/rules.js';
@@ -17,9 +18,7 @@ export function pointerTo(file: string, item: Item, isAlsoNative: boolean): Item
   const { paths, description } = ruleScopeOf(item);
   const { layer } = item;
   // An `@word` in the description would be taken for an import.
-  const topic = (description ?? layer.title ?? layer.name)
-    .trim()
-    .replace(/\s+/g, ' ')
+  const topic = oneLine(description ?? layer.title ?? layer.name)
     .replace(/\.$/, '')
     .replace(/(?<=^| )@\S+/g, codeSpan);
   const text =

@@ -35,7 +35,8 @@ export function protectionRules(workspace: Workspace, set: RuleSet): HostRule[] 
   const asking = (when: RuleMatch): HostRule =>
     ownRule({ effect: 'requireApproval', when, reason: 'It changes what restrains agents in this project.' }, origin);
   const enforcing = [
-    ...[CONFIG_FILE, `${LOCAL}/cache`, ...inWorkspace('policies vendor pins.json lock.json')],
+    ...[CONFIG_FILE, `${LOCAL}/cache`, ...inWorkspace('policies registries vendor pins.json lock.json')],
+    ...workspace.all('Registry').map(({ file }) => file),
     ...policySources(workspace),
     ...hosts.flatMap(hostFiles),
   ];

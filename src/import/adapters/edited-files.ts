@@ -1,11 +1,12 @@
 import { companionFiles, readCompanion, type Companion } from '../../compile/adapters/companions.js';
 import type { Delivery } from '../../compile/adapters/deliveries.js';
-import { isToml, readValues } from '../../compile/adapters/documents.js';
+import { readValues } from '../../compile/adapters/documents.js';
 import { mainPath } from '../../compile/adapters/files.js';
 import { followLayout } from '../../compile/layout.js';
 import { collecting, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import { isWithin, parentOf } from '../../files/paths.js';
 import { decodeText } from '../../files/text.js';
+import { isToml } from '../../formats/toml.js';
 import { isEntryFeature } from '../../hosts/adapter-places.js';
 import { groupBy } from '../../standard/json.js';
 import { idOf } from '../../workspace/workspace.js';

@@ -1,9 +1,10 @@
 import { readCompanions, refuseUnsafeLink } from '../../compile/adapters/companions.js';
-import { isToml, readValues } from '../../compile/adapters/documents.js';
+import { readValues } from '../../compile/adapters/documents.js';
 import { refuse, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { Disk } from '../../files/disk.js';
 import { baseName, WORKSPACE } from '../../files/paths.js';
 import { decodeText } from '../../files/text.js';
+import { isToml } from '../../formats/toml.js';
 import type { Venue } from '../../hosts/adapter-places.js';
 import { BODY } from '../../hosts/dialects/dialect.js';
 import type { JsonMap } from '../../standard/json.js';

@@ -12,7 +12,7 @@ import { checkRules } from '../../policy/check.js';
 import { policiesInForce } from '../../policy/effective.js';
 import { unique } from '../../standard/json.js';
 import { LOCK_FILE } from '../../sync/lock.js';
-import { isDataFile } from '../../workspace/discover.js';
+import { isDataFile, OBJECT_FOLDERS } from '../../workspace/discover.js';
 import { loadWorkspace } from '../../workspace/load.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { hostPlans } from './plans.js';
@@ -20,7 +20,6 @@ import { hostPlans } from './plans.js';
 const POLICIES = `${WORKSPACE}/policies`;
 const PROFILES = `${WORKSPACE}/profiles`;
 const PINS = `${WORKSPACE}/pins.json`;
-const OBJECT_FOLDERS = ['policies', 'profiles', 'adapters', 'flows', 'registries', 'trust'];
 
 export interface ReadState {
   state: GuardState;
@@ -80,7 +79,7 @@ function hostSources(disk: Disk, plan: HostPlan): string[] {
 const sourcesOf = (workspace: Workspace, plans: readonly HostPlan[]): string[] =>
   unique([
     ...[CONFIG_FILE, PINS, LOCK_FILE, ...policySources(workspace)],
-    ...OBJECT_FOLDERS.flatMap((name) => watchedIn(workspace.disk, `${WORKSPACE}/${name}`)),
+    ...[...OBJECT_FOLDERS.keys()].flatMap((name) => watchedIn(workspace.disk, `${WORKSPACE}/${name}`)),
     ...plans.flatMap((plan) => hostSources(workspace.disk, plan)),
   ]);
 

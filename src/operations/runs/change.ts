@@ -1,8 +1,5 @@
-import path from 'node:path';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
-import type { Disk } from '../../files/disk.js';
-import { relativePath } from '../../files/paths.js';
-import { realPath, requireRoot } from '../../files/root.js';
+import { requireRoot } from '../../files/root.js';
 import { commit, exclusively, settledDisk } from '../../files/transaction.js';
 import { baselineChanges } from '../../run/drift.js';
 import { changesToStore, openLedger, type Ledger } from '../../run/ledger.js';
@@ -35,9 +32,5 @@ export function changeRun({ cwd, run }: RunOptions, work: (ledger: Ledger) => Di
     return save(ledger, work(ledger) ?? [], step);
   });
 }
-
-/** A path as the caller typed it, from the project's root. */
-export const fromRoot = (disk: Disk, cwd: string | undefined, typed: string): string =>
-  relativePath(disk.root, path.resolve(realPath(cwd ?? '.'), typed));
 
 export const currentUser = (): string => process.env.USER || process.env.USERNAME || 'unnamed';

@@ -1,7 +1,7 @@
 import { finding, refuse, refuseOnErrors, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import { Disk } from '../../files/disk.js';
 import { LOCAL } from '../../files/paths.js';
-import { realPath } from '../../files/root.js';
+import { realPath, typedPath } from '../../files/root.js';
 import type { Action } from '../../policy/steps.js';
 import { requireRunning } from '../../run/commands.js';
 import { execute, shownCommand } from '../../run/execute.js';
@@ -13,7 +13,7 @@ import { hashValue } from '../../standard/hash.js';
 import { compact } from '../../standard/json.js';
 import type { Evidence } from '../../standard/kinds/run-progress.js';
 import { asyncOperation, type Outcome } from '../outcome.js';
-import { changeRun, fromRoot, readLedger, type RunOptions } from './change.js';
+import { changeRun, readLedger, type RunOptions } from './change.js';
 import { reasonToAsk } from './permissions.js';
 
 export interface ExecOptions extends RunOptions {
@@ -48,7 +48,7 @@ function admit(ledger: Ledger, { command, cwd }: ExecOptions, shown: string): Di
     cwd: realPath(cwd ?? '.'),
   });
   if (reason === undefined) return [];
-  const grant = hashValue([fromRoot(disk, cwd, '.'), command]);
+  const grant = hashValue([typedPath(disk.root, cwd, '.'), command]);
   if (state.grants.has(grant)) {
     append(ledger, { type: 'used', grant });
     return [];

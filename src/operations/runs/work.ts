@@ -4,7 +4,7 @@ import { removing, writing } from '../../files/change.js';
 import { gitIgnores } from '../../files/gitignore.js';
 import { readNamedBytes } from '../../files/named-files.js';
 import { pathProblem } from '../../files/paths.js';
-import { requireRoot } from '../../files/root.js';
+import { requireRoot, typedPath } from '../../files/root.js';
 import { commit, exclusively } from '../../files/transaction.js';
 import { parseBindings } from '../../plan/parse-bindings.js';
 import { planRun } from '../../plan/plan.js';
@@ -20,15 +20,15 @@ import { runObject } from '../../run/status.js';
 import { submit, type Claim } from '../../run/submit.js';
 import type { JsonMap, StringMap } from '../../standard/json.js';
 import type { Run } from '../../standard/kinds/run.js';
-import { SKILL_FOLDER } from '../../standard/limits.js';
+import { RUN_FILE } from '../../standard/limits.js';
 import { loadWorkspace } from '../../workspace/load.js';
 import { nameOf, type Entry, type Workspace } from '../../workspace/workspace.js';
 import { valid } from '../open.js';
 import { operation, type CommonOptions, type Outcome } from '../outcome.js';
-import { changeRun, currentUser, fromRoot, readLedger, save, type RunOptions } from './change.js';
+import { changeRun, currentUser, readLedger, save, type RunOptions } from './change.js';
 import { refusePrivateFiles } from './permissions.js';
 
-const ARTIFACT = { ...SKILL_FOLDER, subject: 'an Artifact' };
+const ARTIFACT = { ...RUN_FILE, subject: 'an Artifact' };
 
 export interface StartRunOptions extends CommonOptions {
   flow: string;
@@ -81,7 +81,7 @@ export function submitRun(options: SubmitRunOptions = {}): Outcome<Run> {
     const { disk, state } = seen;
     const given = Object.entries(outputs).map(([name, source]): GivenOutput => {
       if (typeof source !== 'string') return { name, file: `${name}.md`, bytes: Buffer.from(source.text) };
-      const file = fromRoot(disk, cwd, source);
+      const file = typedPath(disk.root, cwd, source);
       refusePrivateFiles(seen, [file]);
       return { name, file, source: pathProblem(file) ? undefined : file, bytes: readNamedBytes(source, cwd, ARTIFACT) };
     });
@@ -111,7 +111,7 @@ export function recordInRun(options: RecordInRunOptions): Outcome<Run> {
   const { cwd, type, text, path } = options;
   return operation(options, () =>
     changeRun(options, (ledger) => {
-      const inProject = (typed: string): string => ledger.disk.place(fromRoot(ledger.disk, cwd, typed));
+      const inProject = (typed: string): string => ledger.disk.place(typedPath(ledger.disk.root, cwd, typed));
       const isFile = type.toLowerCase() === 'fingerprint';
       const subject = isFile ? inProject(text) : text;
       if (isFile) refusePrivateFiles(ledger, [subject]);
@@ -129,7 +129,7 @@ export function cancelRun(options: CancelRunOptions = {}): Outcome<Run> {
   return operation(options, () =>
     changeRun(options, (ledger) => {
       requireOpen(ledger.state);
-      append(ledger, { type: 'cancelled', by: options.by ?? currentUser(), note: options.note });
+      append(ledger, { type: 'cancelled', by: options.by?.trim() || currentUser(), note: options.note });
     }),
   );
 }
