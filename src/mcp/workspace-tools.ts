@@ -19,13 +19,14 @@ import { defineTool, type Scope, type Tool } from './tool.js';
 function importShared(scope: Scope): Outcome<ImportResult> {
   const outcome = importEdits(scope);
   if (!outcome.result) return outcome;
-  const lists = Object.entries(outcome.result) as [string, string[]][];
+  const { backup, ...paths } = outcome.result;
+  const lists = Object.entries(paths);
   const personal = personalIn(
     scope,
-    lists.flatMap(([, paths]) => paths),
+    lists.flatMap(([, list]) => list),
   );
-  const shared = lists.map(([key, paths]) => [key, paths.filter((path) => !personal.has(path))]);
-  return { ...outcome, result: Object.fromEntries(shared) as ImportResult };
+  const shared = lists.map(([key, list]) => [key, list.filter((path) => !personal.has(path))]);
+  return { ...outcome, result: { ...(Object.fromEntries(shared) as ImportResult), backup } };
 }
 
 function objectTools(): Tool[] {

@@ -106,8 +106,15 @@ function adoptAll({ input, edits }: Situation, diagnostics: Diagnostic[]): Adopt
 }
 
 /** An error in sources that were never written, so it has no place in the files as they are. */
-const asConflict = ({ message, file, hint }: Diagnostic): Diagnostic =>
-  finding('import-conflict', `The import would make ${file} invalid: ${message}`, undefined, hint);
+function asConflict(found: Diagnostic): Diagnostic {
+  if (found.code === 'io-error') return found;
+  return finding(
+    'import-conflict',
+    `The import would make ${found.file} invalid: ${found.message}`,
+    undefined,
+    found.hint,
+  );
+}
 
 /** What the next compile would change on a disk that has the import. */
 function pendingOutputs(disk: Disk, emission: Emission, diagnostics: Diagnostic[]): string[] {

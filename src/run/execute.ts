@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { finding, Refusal, refuse } from '../diagnostics/diagnostic.js';
 import { library } from '../libraries/library.js';
-import { nodeCrypto } from '../standard/hash.js';
+import { nodeCrypto } from '../standard/crypto.js';
 import type { Evidence } from '../standard/kinds/run-progress.js';
 import { findCredential, redactSecrets } from '../standard/secrets.js';
 import { shellWord } from './commands.js';

@@ -3,7 +3,7 @@ import { refuse, refuseOnErrors } from '../diagnostics/diagnostic.js';
 import { didYouMean, listOf } from '../diagnostics/wording.js';
 import type { Disk } from '../files/disk.js';
 import { isPortablePath, LOCAL, WORKSPACE } from '../files/paths.js';
-import { nodeCrypto } from '../standard/hash.js';
+import { nodeCrypto } from '../standard/crypto.js';
 import { toName } from '../standard/objects.js';
 import { readObjectFile, type ReadObjects } from '../workspace/object-files.js';
 import { isEntryOf, type Entry } from '../workspace/workspace.js';

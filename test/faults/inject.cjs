@@ -3,7 +3,7 @@ const fs = require('node:fs');
 
 const OPERATIONS = {
   writes: ['writeFile', 'rename', 'copyFile', 'symlink', 'chmod', 'mkdir', 'rmdir', 'unlink', 'rm'],
-  reads: ['readFile', 'readdir', 'readlink', 'stat', 'lstat'],
+  reads: ['open', 'readFile', 'readdir', 'readlink', 'stat', 'lstat'],
 };
 const NEEDS_SPACE = new Set(['writeFile', 'copyFile', 'symlink', 'mkdir']);
 

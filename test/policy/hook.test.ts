@@ -109,6 +109,7 @@ test('changing what enforces the Policy needs approval', () => {
     POLICY,
     '.huoban/config.yaml',
     '.huoban/trust/a.yaml',
+    '.huoban/registries/org.yaml',
     '.huoban/runs/a/events.jsonl',
     '.claude/settings.json',
     '.codex/rules/a.rules',
