@@ -6,6 +6,7 @@ import { requireRoot, typedPath } from '../files/root.js';
 import { commit, exclusively, settledDisk } from '../files/transaction.js';
 import { hostRows } from '../hosts/lookup.js';
 import { unmanagedFiles } from '../import/discover.js';
+import { guardReads } from '../policy/sources.js';
 import { generationFindings, trackGenerations } from '../sync/generations.js';
 import { readOwnership, recordedKeys, type Ownership } from '../sync/lock.js';
 import { isBlocked, type Output, type OutputState } from '../sync/output.js';
@@ -95,7 +96,7 @@ function compileIn(disk: Disk, options: CompileOptions): Report<CompileResult> {
   }));
   if (isDryRun || diagnostics.some(isError)) return { result: { written: false, files }, diagnostics };
 
-  const { changes, backup } = syncChanges(disk, state, ownership);
+  const { changes, backup } = syncChanges(disk, state, { ...ownership, guardReads: guardReads(workspace) });
   commit(disk.root, [...changes, ...supportFileChanges(disk)]);
   return { result: { written: true, files, backup }, diagnostics };
 }

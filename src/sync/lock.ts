@@ -2,7 +2,7 @@ import { refuse } from '../diagnostics/diagnostic.js';
 import { formatJson, writing, type Change } from '../files/change.js';
 import type { Disk } from '../files/disk.js';
 import { LOCAL, normalizePath, pathProblem, WORKSPACE } from '../files/paths.js';
-import { compareText, isMap } from '../standard/json.js';
+import { compareText, isMap, unique } from '../standard/json.js';
 
 export const LOCK_FILE = `${WORKSPACE}/lock.json`;
 const WRITTEN_FILE = `${LOCAL}/state/written.json`;
@@ -23,6 +23,8 @@ export interface Ownership {
   locks: Ledger[];
   /** What was last written in this checkout. An output that matches it is merely old, whatever the lock says. */
   written: Ledger;
+  /** The files in `profiles/` and `vendor/` that bear on the Policies. The guard reads no others there. */
+  guardReads: string[];
   /** The lock's text, and that of the record of what was written. */
   texts: { lock: string | undefined; written: string | undefined };
 }
@@ -33,18 +35,21 @@ const CONFLICT = /^<{7}.*\n([^]*?)(?:^\|{7}.*\n[^]*?)?^={7}\n([^]*?)^>{7}.*\n?/g
 export const conflictSides = (text: string): string[] =>
   /^<{7}/m.test(text) && /^>{7}/m.test(text) ? ['$1', '$2'].map((side) => text.replace(CONFLICT, side)) : [text];
 
-function parseLedger(text: string, isMerged: boolean): Ledger | string {
+function parseLedger(text: string, isMerged: boolean): (Ledger & Pick<Ownership, 'guardReads'>) | string {
   let value: unknown;
   try {
     // Taking one side of each conflict can leave a comma too many or too few.
-    value = JSON.parse(isMerged ? text.replace(/",?\n(?=\s*")/g, '",\n').replace(/,(?=\s*\n\s*\})/g, '') : text);
+    value = JSON.parse(isMerged ? text.replace(/",?\n(?=\s*")/g, '",\n').replace(/,(?=\s*\n\s*[}\]])/g, '') : text);
   } catch {
     return 'is not valid JSON';
   }
   if (!isMap(value) || typeof value.version !== 'number') return 'has no format version';
   if (value.version > LOCK_VERSION)
     return `has format version ${value.version}, and this huoban reads up to ${LOCK_VERSION}`;
-  const ledger = emptyLedger();
+  const { guardReads = [] } = value;
+  if (!Array.isArray(guardReads) || guardReads.some((file) => typeof file !== 'string'))
+    return 'has a "guardReads" that is not a list of files';
+  const ledger = { ...emptyLedger(), guardReads: guardReads as string[] };
   for (const section of SECTIONS) {
     const records = value[section] ?? {};
     if (!isMap(records)) return `has a "${section}" that is not a map`;
@@ -73,7 +78,8 @@ export function readOwnership(disk: Disk): Ownership {
     return ledger;
   });
   const written = texts.written === texts.lock ? locks[0] : texts.written && parseLedger(texts.written, false);
-  return { locks, written: typeof written === 'object' ? written : emptyLedger(), texts };
+  const guardReads = unique(locks.flatMap((lock) => lock.guardReads));
+  return { locks, written: typeof written === 'object' ? written : emptyLedger(), guardReads, texts };
 }
 
 /** Every value that the lock or this checkout has for a record. */
@@ -83,19 +89,20 @@ export const recorded = ({ locks, written }: Ownership, section: keyof Ledger, k
 export const recordedKeys = ({ locks, written }: Ownership, section: keyof Ledger): Set<string> =>
   new Set([...locks, written].flatMap((ledger) => [...ledger[section].keys()]));
 
-function formatLedger(ledger: Ledger): string {
+function formatLedger(ledger: Ledger, guardReads: readonly string[]): string {
   const sorted = (records: Map<string, string>): object =>
     Object.fromEntries([...records].sort(([a], [b]) => compareText(a, b)));
   return formatJson({
     version: LOCK_VERSION,
+    ...(guardReads.length > 0 && { guardReads: guardReads.toSorted(compareText) }),
     ...Object.fromEntries(SECTIONS.map((section) => [section, sorted(ledger[section])])),
   });
 }
 
 /** Writes the lock and the record of this checkout, where they differ from what is there. */
-export function ownershipChanges({ texts }: Ownership, lock: Ledger, written: Ledger): Change[] {
-  const lockText = formatLedger(lock);
-  const writtenText = written === lock ? lockText : formatLedger(written);
+export function ownershipChanges({ texts, guardReads }: Ownership, lock: Ledger, written: Ledger): Change[] {
+  const lockText = formatLedger(lock, guardReads);
+  const writtenText = written === lock ? lockText : formatLedger(written, guardReads);
   return [
     ...(lockText === texts.lock ? [] : [writing(LOCK_FILE, lockText)]),
     ...(writtenText === texts.written ? [] : [writing(WRITTEN_FILE, writtenText)]),

@@ -44,7 +44,13 @@ function withoutDuplicates(entries: Entry[], diagnostics: Diagnostic[]): Map<str
   return byId;
 }
 
-function index(disk: Disk, config: LoadedConfig, read: ReadObjects, loose: boolean): Workspace {
+function index(
+  disk: Disk,
+  config: LoadedConfig,
+  read: ReadObjects,
+  loose: boolean,
+  isLeftOut?: (kind: Kind) => boolean,
+): Workspace {
   const { diagnostics } = read;
   const byId = withoutDuplicates(
     read.entries.filter(({ origin }) => origin !== 'personal'),
@@ -73,7 +79,7 @@ function index(disk: Disk, config: LoadedConfig, read: ReadObjects, loose: boole
     get: <K extends Kind>(kind: K, ref: Parameters<typeof refName>[0]) =>
       byId.get(`${kind}/${refName(ref)}`) as Entry<K> | undefined,
     all: <K extends Kind>(kind: K) => (byKind.get(kind) ?? []) as Entry<K>[],
-    isBroken: (_kind, name) => read.brokenNames.has(name),
+    isBroken: (kind, name) => read.brokenNames.has(name) || !!isLeftOut?.(kind),
   };
   workspace.diagnostics = diagnostics.concat(entries.flatMap(checkObject), checkReferences(workspace));
   return workspace;
@@ -91,6 +97,17 @@ export function loadWorkspace(disk: Disk, extra: readonly string[] = []): Worksp
   );
   diagnostics.push(...readVendored(disk, read));
   return index(disk, config, read, false);
+}
+
+/** Reads a project's Policies from the object files that `isRead` picks. Only a reference to a Policy must resolve. */
+export function loadForPolicies(disk: Disk, isRead: (file: string) => boolean): Workspace {
+  const diagnostics: Diagnostic[] = [];
+  const config = readConfig(disk, diagnostics);
+  const files = workspaceFiles(disk, diagnostics).filter(({ file }) => isRead(file));
+  const read = readAll(disk, files, diagnostics);
+  diagnostics.push(...readVendored(disk, read));
+  read.entries = read.entries.filter(({ file }) => isRead(file));
+  return index(disk, config, read, false, (kind) => kind !== 'Policy');
 }
 
 /** Reads and checks named files and folders that have no workspace around them. */

@@ -197,25 +197,40 @@ describe('the command', () => {
 
   const stricter = object('Policy', 'more', { rules: [deny({ commands: ['ls'] })] });
   const profile = (more) => object('Profile', 'main', { layers: [{ name: 'a' }], ...more });
-  const many = Object.fromEntries(Array.from({ length: 201 }, (_, at) => [`.huoban/profiles/p${at}.md`, 'Text.\n']));
+  const MAIN = '.huoban/profiles/main.yaml';
+  const MORE = '.huoban/profiles/deep/more.yaml';
+  const milder = object('Policy', 'more', { rules: [deny({ commands: ['pwd'] })] });
+  const listing = { '.huoban/config.yaml': 'hosts: [claude]\npolicyRefs: [more]\n' };
 
   test.each([
     ['an edited Policy', {}, policy([deny({ commands: ['ls'] })])],
     ['a new Policy', {}, { '.huoban/policies/deep/more.yaml': stricter }],
     [
-      'a new reference among many Profiles',
-      { ...many, '.huoban/flows/more.yaml': stricter, '.huoban/profiles/main.yaml': profile({}) },
-      { '.huoban/profiles/main.yaml': profile({ policyRefs: ['more'] }) },
+      'an edited Policy among the Profiles',
+      { [MAIN]: profile({ policyRefs: ['more'] }), [MORE]: milder },
+      { [MORE]: stricter },
     ],
-    [
-      'a Policy that is pasted into the file of a Profile',
-      { ...many, '.huoban/profiles/main.yaml': profile({}) },
-      { '.huoban/profiles/main.yaml': `${profile({ policyRefs: ['more'] })}\n---\n${stricter}` },
-    ],
+    ['a Policy among the Profiles that the config now lists', { [MORE]: stricter }, listing],
+    ['a new Policy among the Profiles that the config lists', {}, { ...listing, [MORE]: stricter }],
+    ['a Policy among the Profiles that is now unreadable', { [MORE]: milder }, { [MORE]: `${milder}[` }],
   ])('sees %s at once', async (_name, files, change) => {
-    const repository = await cached(withPolicy(['claude'], RULES, {}, files));
+    const repository = await cached(compiled(withPolicy(['claude'], RULES, {}, files)));
     expect([status(repository, 'ls'), status(repository, 'git rebase')]).toEqual([0, 2]);
     expect(status(repository.write(change), 'ls')).toBe(2);
+  });
+
+  test("counts a Profile's new reference from the next compile, with or without the cache", async () => {
+    const base = object('Profile', 'base', { layers: [{ name: 'b' }], policyRefs: ['more'] });
+    const files = { [MAIN]: profile({ policyRefs: ['team'] }), [MORE]: stricter, '.huoban/flows/base.yaml': base };
+    const repository = await cached(compiled(withPolicy(['claude'], RULES, {}, files)));
+    expect(readJson(repository, '.huoban/lock.json').guardReads).toEqual([MORE]);
+    repository.write({ [MAIN]: profile({ extends: ['base'] }) });
+    expect([status(repository, 'ls'), decision(repository, 'claude', shell('ls'))]).toEqual([0, 'none']);
+    expect(status(compiled(repository), 'ls')).toBe(2);
+    expect(decision(repository, 'claude', call('Edit', { file_path: MAIN }))).toBe('ask');
+    expect(repository.write({ 'CLAUDE.md': 'New.\n' }).run(['import']).status).toBe(0);
+    expect(status(repository, 'ls')).toBe(2);
+    expect(status(repository.write({ '.huoban/lock.json': '{' }), 'ls')).toBe(2);
   });
 
   test('does not fail open on bad input or a damaged cache', async () => {

@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { stringify } from 'yaml';
 import { hook, inUse, READERS } from '../everyday.js';
 import { warmCallMs } from '../mcp-client.js';
 import { emptyNode, huoban, measure, REPOSITORY, type Job } from '../measure.js';
-import { huobanRules, ordinaryWorkspace, times } from '../projects.js';
+import { huobanRules, ordinaryWorkspace, ruleText, times } from '../projects.js';
 import { atLeast, atMost, cost, ms, table, type SuiteOptions } from '../report.js';
-import { resetter, scratch } from '../scratch.js';
+import { resetter, scratch, type Files } from '../scratch.js';
 
 const EXAMPLE = 'idea-to-spec-review';
 // These take so little time that more rounds cost nothing.
@@ -16,6 +17,20 @@ function besideOtherRuns(count: number): string {
   const runs = path.join(folder, '.huoban/runs');
   times(count, (index) => fs.cpSync(`${runs}/current`, `${runs}/other-${index}`, { recursive: true }));
   return folder;
+}
+
+function yamlProfiles(count: number): Files {
+  const profile = (index: number): string =>
+    stringify({
+      apiVersion: 'huoban.dev/v1alpha1',
+      kind: 'Profile',
+      metadata: { name: `layer-${index}` },
+      spec: {
+        policyRefs: ['commands'],
+        layers: [{ name: `layer-${index}`, paths: [`src/module${index}/**`], content: ruleText(index) }],
+      },
+    });
+  return Object.fromEntries(times(count, (index) => [`.huoban/profiles/layer-${index}.yaml`, profile(index)]));
 }
 
 export function commands({ rounds }: SuiteOptions): void {
@@ -42,7 +57,8 @@ export function commands({ rounds }: SuiteOptions): void {
 
   compare('`hook`', hook(ordinary), 2);
   const manyProfiles = { ...ordinaryWorkspace(), ...huobanRules({ count: 2000, isHalfScoped: true }) };
-  compare('`hook`, beside 2,000 Profiles', hook(inUse(manyProfiles)), 2);
+  compare('`hook`, beside 2,000 Markdown Profiles', hook(inUse(manyProfiles)), 2);
+  compare('`hook`, beside 2,000 YAML Profiles', hook(inUse({ ...ordinaryWorkspace(), ...yamlProfiles(2000) })), 2);
 }
 
 export async function mcp({ rounds }: SuiteOptions): Promise<void> {

@@ -1,6 +1,7 @@
 import { CONFIG_FILE, LOCAL, parentOf, WORKSPACE } from '../../files/paths.js';
 import { DIALECTS } from '../../hosts/permissions/dialects.js';
 import { LAUNCHERS } from '../../hosts/permissions/launchers.js';
+import { policySources } from '../../policy/sources.js';
 import type { HostId } from '../../standard/envelope.js';
 import { unique } from '../../standard/json.js';
 import type { RuleMatch } from '../../standard/kinds/policy.js';
@@ -8,14 +9,6 @@ import type { Workspace } from '../../workspace/workspace.js';
 import { ownRule, type HostRule, type RuleSet } from './rules.js';
 
 const inWorkspace = (names: string): string[] => names.split(' ').map((name) => `${WORKSPACE}/${name}`);
-
-/** The files that say which Policies are in force, and what they hold. */
-export const policySources = (workspace: Workspace): string[] =>
-  workspace.entries.flatMap(({ object, file }) =>
-    object.kind === 'Policy' || (object.kind === 'Profile' && (object.spec.policyRefs || object.spec.extends))
-      ? file
-      : [],
-  );
 
 function hostFiles(host: HostId): string[] {
   const dialect = DIALECTS[host];
@@ -36,8 +29,7 @@ export function protectionRules(workspace: Workspace, set: RuleSet): HostRule[] 
     ownRule({ effect: 'requireApproval', when, reason: 'It changes what restrains agents in this project.' }, origin);
   const enforcing = [
     ...[CONFIG_FILE, `${LOCAL}/cache`, ...inWorkspace('policies registries vendor pins.json lock.json')],
-    ...workspace.all('Registry').map(({ file }) => file),
-    ...policySources(workspace),
+    ...policySources(workspace).map(({ file }) => file),
     ...hosts.flatMap(hostFiles),
   ];
   const files = unique([...inWorkspace('trust runs archive'), ...(forPolicy ? enforcing : [])]);

@@ -1,5 +1,5 @@
 import type { HostPlan } from '../../compile/permissions/plan.js';
-import { policySources, protectionRules } from '../../compile/permissions/protection.js';
+import { protectionRules } from '../../compile/permissions/protection.js';
 import { ruleSet, type HostRule } from '../../compile/permissions/rules.js';
 import { collecting, formatLocation, isError, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { Disk } from '../../files/disk.js';
@@ -10,11 +10,11 @@ import { readRules } from '../../hosts/permissions/dialects.js';
 import { LAUNCHERS } from '../../hosts/permissions/launchers.js';
 import { checkRules } from '../../policy/check.js';
 import { policiesInForce } from '../../policy/effective.js';
+import { reachOf, type Reach } from '../../policy/sources.js';
 import { unique } from '../../standard/json.js';
-import { LOCK_FILE } from '../../sync/lock.js';
+import { LOCK_FILE, readOwnership } from '../../sync/lock.js';
 import { isDataFile, OBJECT_FOLDERS } from '../../workspace/discover.js';
-import { loadWorkspace } from '../../workspace/load.js';
-import type { Workspace } from '../../workspace/workspace.js';
+import { loadForPolicies } from '../../workspace/load.js';
 import { hostPlans } from './plans.js';
 
 const POLICIES = `${WORKSPACE}/policies`;
@@ -28,9 +28,9 @@ export interface ReadState {
 }
 
 /** Whether an error may hide a Policy. One in a skill or in a Profile's prose does not stop an agent. */
-function hidesPolicy(disk: Disk, { file }: Diagnostic): boolean {
+function hidesPolicy(disk: Disk, { file }: Diagnostic, isRead: Reach): boolean {
   if (file === undefined || file === CONFIG_FILE || file === PINS || isWithin(POLICIES, file)) return true;
-  if (!isDataFile(file)) return false;
+  if (!isDataFile(file) || !isRead(file)) return false;
   const text = collecting([], () => disk.bytes(file)?.toString());
   if (text === undefined) return true;
   const mayHold = (kind: string): boolean => new RegExp(`kind["']?:\\s*["']?${kind}\\b`).test(text);
@@ -59,14 +59,14 @@ function asksOnDisk(disk: Disk, plan: HostPlan): Permission[] {
   );
 }
 
-/** A folder, and the folders and data files below it. Markdown can neither hold a Policy nor refer to one. */
-function watchedIn(disk: Disk, folder: string, seen = new Set<string>()): string[] {
+/** A folder, and the folders and data files below it that the guard reads. */
+function watchedIn(disk: Disk, folder: string, isRead: Reach, seen = new Set<string>()): string[] {
   if (!disk.isFolder(folder) || seen.has(disk.resolve(folder))) return [folder];
   seen.add(disk.resolve(folder));
   const children = disk.list(folder).flatMap(([name]) => (name.startsWith('.') ? [] : `${folder}/${name}`));
   const below = (child: string): string[] =>
-    disk.isFolder(child) ? watchedIn(disk, child, seen) : [child].filter(isDataFile);
-  return [folder, ...children.flatMap(below)];
+    disk.isFolder(child) ? watchedIn(disk, child, isRead, seen) : [child].filter(isDataFile);
+  return [folder, ...children.filter(isRead).flatMap(below)];
 }
 
 /** What decides whether a host's own rule will ask. */
@@ -76,11 +76,11 @@ function hostSources(disk: Disk, plan: HostPlan): string[] {
   return [rulesFiles(plan), folder, dialect?.neighbours?.(disk) ?? [], LAUNCHERS[plan.host.id]?.file ?? []].flat();
 }
 
-const sourcesOf = (workspace: Workspace, plans: readonly HostPlan[]): string[] =>
+const sourcesOf = (disk: Disk, plans: readonly HostPlan[], isRead: Reach): string[] =>
   unique([
-    ...[CONFIG_FILE, PINS, LOCK_FILE, ...policySources(workspace)],
-    ...[...OBJECT_FOLDERS.keys()].flatMap((name) => watchedIn(workspace.disk, `${WORKSPACE}/${name}`)),
-    ...plans.flatMap((plan) => hostSources(workspace.disk, plan)),
+    ...[CONFIG_FILE, PINS, LOCK_FILE],
+    ...[...OBJECT_FOLDERS.keys(), 'vendor'].flatMap((name) => watchedIn(disk, `${WORKSPACE}/${name}`, isRead)),
+    ...plans.flatMap((plan) => hostSources(disk, plan)),
   ]);
 
 function toGuardRule({ rule, isOwn, origin }: HostRule): GuardRule {
@@ -88,11 +88,11 @@ function toGuardRule({ rule, isOwn, origin }: HostRule): GuardRule {
   return { rule, isOwn, policy: origin.object, file, line };
 }
 
-function stateOf(disk: Disk): ReadState {
-  const workspace = loadWorkspace(disk);
+function stateOf(disk: Disk, isRead: Reach): ReadState {
+  const workspace = loadForPolicies(disk, isRead);
   const policies = policiesInForce(workspace);
   const errors = [
-    ...workspace.diagnostics.filter((found) => isError(found) && hidesPolicy(disk, found)),
+    ...workspace.diagnostics.filter((found) => isError(found) && hidesPolicy(disk, found, isRead)),
     ...policies.flatMap(checkRules),
   ];
   if (errors.length > 0) return brokenBy(errors);
@@ -103,13 +103,20 @@ function stateOf(disk: Disk): ReadState {
   const withAsks = collecting([], () => {
     const plans = hostPlans(workspace, set);
     const asks = plans.flatMap((plan) => (plan.guard ? [[plan.host.id, asksOnDisk(disk, plan)] as const] : []));
-    return { state: { rules, asks: Object.fromEntries(asks) }, sources: sourcesOf(workspace, plans) };
+    return { state: { rules, asks: Object.fromEntries(asks) }, sources: sourcesOf(disk, plans, isRead) };
   });
   return withAsks ?? { state: { rules, asks: {} }, sources: [] };
 }
 
+function readWithin(disk: Disk, isRead: Reach): ReadState {
+  const errors: Diagnostic[] = [];
+  return collecting(errors, () => stateOf(disk, isRead)) ?? brokenBy(errors);
+}
+
 /** What the guard needs, from the workspace itself. What cannot be read makes the state broken, never empty. */
 export function readGuardState(disk: Disk): ReadState {
-  const errors: Diagnostic[] = [];
-  return collecting(errors, () => stateOf(disk)) ?? brokenBy(errors);
+  const lock = collecting([], () => readOwnership(disk));
+  const quick = lock?.locks.length ? readWithin(disk, reachOf(lock.guardReads)) : undefined;
+  // With no lock to go by, or with a Policy that seems to be missing, any Profile may hold the answer.
+  return quick && !quick.state.broken ? quick : readWithin(disk, () => true);
 }

@@ -1,0 +1,44 @@
+import { isWithin } from '../files/paths.js';
+import type { ProfileEntry } from '../profile/order.js';
+import type { Ref } from '../standard/envelope.js';
+import { groupBy, unique } from '../standard/json.js';
+import { resolveAll, type Entry, type Workspace } from '../workspace/workspace.js';
+
+/** Whether the guard reads a file, or something in a folder. */
+export type Reach = (path: string) => boolean;
+
+/** These folders may hold thousands of files, of which few bear on a Policy. */
+const IN_BULK = /^\.huoban\/(?:profiles|vendor)\//;
+
+/** The Profiles without which some Policy might not be in force. What applies by its place needs none. */
+function bringingProfiles(workspace: Workspace): ProfileEntry[] {
+  const brought = (kind: 'Policy' | 'Profile', refs?: Ref[]): Entry[] =>
+    resolveAll(workspace, kind, refs).filter(({ applies }) => !applies.includes(kind));
+  const referring = workspace.all('Profile').filter(({ object: { spec } }) => spec.policyRefs ?? spec.extends);
+  const bringing = new Set(referring.filter(({ object }) => brought('Policy', object.spec.policyRefs).length > 0));
+  const links = referring.flatMap((heir) =>
+    brought('Profile', heir.object.spec.extends).map((parent) => ({ parent, heir })),
+  );
+  const byParent = groupBy(links, ({ parent }) => parent);
+  for (const profile of bringing) for (const { heir } of byParent.get(profile) ?? []) bringing.add(heir);
+  return [...bringing];
+}
+
+/** The objects that say which Policies are in force, and what they hold. */
+export const policySources = (workspace: Workspace): Entry[] => [
+  ...workspace.all('Policy'),
+  ...workspace.all('Registry'),
+  ...bringingProfiles(workspace),
+];
+
+/** The files in `profiles/` and `vendor/` that the guard has to read. `compile` records them in the lock. */
+export const guardReads = (workspace: Workspace): string[] =>
+  unique(
+    [...policySources(workspace), ...workspace.all('Flow'), ...workspace.all('Trust')].map(({ file }) => file),
+  ).filter((file) => IN_BULK.test(file));
+
+/** In those two folders the guard reads only the `recorded` files. */
+export const reachOf =
+  (recorded: readonly string[]): Reach =>
+  (path) =>
+    !IN_BULK.test(path) || recorded.some((file) => isWithin(path, file));
