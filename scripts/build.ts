@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { bundle, COMMONJS, inputs, writeBundle } from './build/bundle.js';
@@ -32,6 +33,8 @@ await Promise.all([
   bundle({ format: 'esm', entryPoints: ['src/index.ts'], outfile: 'dist/lib/index.js' }),
   ...fs.readdirSync(LIBRARIES).map(buildLibrary),
 ]);
+
+execFileSync(process.execPath, [...process.execArgv, 'scripts/build/warm-cache.ts'], { stdio: 'pipe' });
 
 if (!isQuick) {
   fs.writeFileSync('dist/THIRD-PARTY-LICENSES.txt', thirdPartyLicenses(inputs));

@@ -48,8 +48,9 @@ export const COMMONJS: BuildOptions = {
   supported: { 'dynamic-import': false },
 };
 
-// Caches of these bundles would add megabytes to the install, and no everyday command loads them.
-const SELDOM_LOADED = /^(?:mcp|check-verbosely|graph|programs|prompts|tomlPatch|watch)/;
+// The command's cache is made by running it. Caches of the others would add megabytes to the install,
+// and no everyday command loads them.
+const NO_EAGER_CACHE = /^(?:cli|mcp|check-verbosely|graph|programs|prompts|tomlPatch|watch)/;
 
 /** An eager cache holds every function compiled, and spares the command all of that work. */
 function codeCache(source: string): Buffer {
@@ -67,5 +68,6 @@ export async function writeBundle(name: string, entry: Pick<BuildOptions, 'entry
   const file = path.join('dist', 'bundles', `${name}.js`);
   fs.mkdirSync(path.dirname(file), { recursive: true });
   fs.writeFileSync(file, source);
-  if (!SELDOM_LOADED.test(name)) fs.writeFileSync(`${file}.cache`, codeCache(source));
+  if (NO_EAGER_CACHE.test(name)) fs.rmSync(`${file}.cache`, { force: true });
+  else fs.writeFileSync(`${file}.cache`, codeCache(source));
 }
