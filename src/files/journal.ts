@@ -4,7 +4,8 @@ import { refuse } from '../diagnostics/diagnostic.js';
 import { Disk } from './disk.js';
 import { foldersAbove, LOCAL, pathProblem } from './paths.js';
 
-// Step N of a transaction stages its file as `N`, and keeps what it replaces as `N.old`.
+// Step N of a transaction stages its file or folder as `N`, unless that is in a new folder, and keeps what it
+// replaces as `N.old`.
 // While the journal exists the transaction has not happened, and the next writer undoes its steps.
 const STAGING = `${LOCAL}/transaction`;
 export const JOURNAL = `${STAGING}/journal.json`;

@@ -1,10 +1,11 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { collecting, refuse } from '../diagnostics/diagnostic.js';
 import { removing, type Change } from './change.js';
 import { Disk } from './disk.js';
 import { isEmptyFolder, JOURNAL, lstat, Staging, stampOf, undo, writeJournal, type Step } from './journal.js';
 import { acquireMutex } from './mutex.js';
-import { foldersAbove, LOCAL } from './paths.js';
+import { baseName, foldersAbove, LOCAL, parentOf } from './paths.js';
 
 type Put = Exclude<Change, { type: 'remove' }>;
 
@@ -20,7 +21,11 @@ class Preparation {
   /** The project once every change is made. Windows must be told whether a symlink leads to a folder there. */
   readonly #finished: () => Disk;
   readonly #staging: Staging;
-  readonly #folders = new Set<string>();
+  /** For each folder on a step's way, where it is staged if it is new. A new one is filled there, and moved whole. */
+  readonly #folders = new Map<string, string | undefined>([['', undefined]]);
+  /** The moves that make the change, as the indexes of their steps. */
+  readonly moves: number[] = [];
+  #lastText = { text: '', bytes: Buffer.alloc(0) };
 
   constructor(disk: Disk, removals: readonly Change[], puts: readonly Put[], staging: Staging) {
     this.#disk = disk;
@@ -30,9 +35,27 @@ class Preparation {
     this.#staging = staging;
     for (const removal of removals) {
       this.#replaceable(removal.path);
-      this.steps.push({ type: 'remove', path: removal.path });
+      this.#add({ type: 'remove', path: removal.path });
     }
     for (const change of puts) this.#put(change);
+  }
+
+  #add(step: Step): void {
+    if (!this.#folders.get(parentOf(step.path))) this.moves.push(this.steps.length);
+    this.steps.push(step);
+  }
+
+  /** Where the next step's file or folder waits. */
+  #stagedPath(file: string): string {
+    const folder = this.#folders.get(parentOf(file));
+    return folder ? `${folder}${path.sep}${baseName(file)}` : this.#staging.staged(this.steps.length);
+  }
+
+  /** Copies such as AGENTS.md and CLAUDE.md follow one another, and are encoded once. */
+  #bytesOf(content: string | Buffer): Buffer {
+    if (typeof content !== 'string') return content;
+    if (content !== this.#lastText.text) this.#lastText = { text: content, bytes: Buffer.from(content) };
+    return this.#lastText.bytes;
   }
 
   #replaceable(file: string): fs.Stats {
@@ -43,35 +66,38 @@ class Preparation {
     return stats;
   }
 
-  #makeFoldersFor(file: string): void {
-    for (const folder of foldersAbove(file).reverse()) {
-      if (this.#folders.has(folder)) continue;
-      this.#folders.add(folder);
-      const type = this.#cleared.type(folder);
-      if (!type) this.steps.push({ type: 'makeFolder', path: folder });
-      else if (type !== 'folder')
-        refuse('io-error', `${folder} is a file, so ${file} cannot be made.`, { file: folder });
-    }
+  #makeFolder(folder: string, file: string): void {
+    if (this.#folders.has(folder)) return;
+    this.#makeFolder(parentOf(folder), file);
+    const type = this.#cleared.type(folder);
+    if (type && type !== 'folder')
+      refuse('io-error', `${folder} is a file, so ${file} cannot be made.`, { file: folder });
+    const staged = type ? undefined : this.#stagedPath(folder);
+    // Windows does not move a folder while a virus scanner has one of its files open.
+    this.#folders.set(folder, process.platform === 'win32' ? undefined : staged);
+    if (!staged) return;
+    fs.mkdirSync(staged);
+    this.#add({ type: 'makeFolder', path: folder });
   }
 
   /** A folder that the removals leave with no file makes way for a file or a symlink. */
   #removeEmptied(folder: string): void {
     for (const child of this.#cleared.folders(folder)) this.#removeEmptied(child);
     if (this.#cleared.list(folder).some(([, type]) => type !== 'folder')) this.#replaceable(folder);
-    this.steps.push({ type: 'removeFolder', path: folder });
+    this.#add({ type: 'removeFolder', path: folder });
   }
 
   #put(change: Put): void {
     const file = this.#cleared.place(change.path);
     const type = this.#cleared.type(file);
-    this.#makeFoldersFor(file);
+    this.#makeFolder(parentOf(file), file);
     if (type === 'folder') this.#removeEmptied(file);
     const old = type && type !== 'folder' ? this.#replaceable(file) : undefined;
-    const staged = this.#staging.staged(this.steps.length);
+    const staged = this.#stagedPath(file);
     if (old) keepCopy(this.#disk.absolute(file), old, this.#staging.old(this.steps.length));
-    if (change.type === 'write') stageFile(change, old, staged);
+    if (change.type === 'write') stageFile(change, this.#bytesOf(change.content), old, staged);
     else fs.symlinkSync(change.target, staged, this.#finished().isFolder(file) ? 'dir' : 'file');
-    this.steps.push({ type: old ? 'replace' : 'create', path: file, stamp: stampOf(staged) });
+    this.#add({ type: old ? 'replace' : 'create', path: file, stamp: stampOf(staged) });
   }
 }
 
@@ -81,19 +107,18 @@ function keepCopy(file: string, stats: fs.Stats, copy: string): void {
 }
 
 /** A file that replaces another keeps its mode, but for the executable bits where the change gives them. */
-function stageFile(change: Change & { type: 'write' }, old: fs.Stats | undefined, staged: string): void {
-  const { content, executable } = change;
-  fs.writeFileSync(staged, content, { mode: change.private ? 0o600 : executable ? 0o777 : 0o666 });
+function stageFile(change: Change & { type: 'write' }, bytes: Buffer, old: fs.Stats | undefined, staged: string): void {
+  const { executable } = change;
+  fs.writeFileSync(staged, bytes, { mode: change.private ? 0o600 : executable ? 0o777 : 0o666 });
   if (!old?.isFile()) return;
   const forEachReader = (old.mode & 0o444) >> 2;
   fs.chmodSync(staged, executable === undefined ? old.mode : executable ? old.mode | forEachReader : old.mode & ~0o111);
 }
 
 function take(step: Step, target: string, staging: Staging, index: number): void {
-  if (step.type === 'create' || step.type === 'replace') fs.renameSync(staging.staged(index), target);
-  else if (step.type === 'remove') fs.renameSync(target, staging.old(index));
-  else if (step.type === 'makeFolder') fs.mkdirSync(target);
-  else fs.rmdirSync(target);
+  if (step.type === 'remove') fs.renameSync(target, staging.old(index));
+  else if (step.type === 'removeFolder') fs.rmdirSync(target);
+  else fs.renameSync(staging.staged(index), target);
 }
 
 function removeEmptyFolders(disk: Disk, removals: readonly Change[]): void {
@@ -118,9 +143,9 @@ export function commit(root: string, changes: readonly Change[]): void {
   const staging = new Staging(disk);
   try {
     fs.mkdirSync(staging.folder);
-    const { steps } = new Preparation(disk, removals, puts, staging);
+    const { steps, moves } = new Preparation(disk, removals, puts, staging);
     writeJournal(staging, steps);
-    for (const [index, step] of steps.entries()) take(step, disk.absolute(step.path), staging, index);
+    for (const index of moves) take(steps[index]!, disk.absolute(steps[index]!.path), staging, index);
     fs.unlinkSync(staging.journal);
   } catch (error) {
     tidy(() => undo(root));
