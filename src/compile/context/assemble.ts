@@ -185,3 +185,14 @@ export function assemble(
     parts,
   };
 }
+
+/** The file for a target that holds just what another file does, as CLAUDE.md often does of AGENTS.md. */
+export function copyOf(targets: Targets, file: ContextFile, target: Target): ContextFile | undefined {
+  const isPlain = (each: Target): boolean =>
+    !!each.addresses[0]!.context && !each.rule && !each.personal && importLineOf(targets, each) === undefined;
+  if (target.items.size !== file.target.items.size || !isPlain(target) || !isPlain(file.target)) return undefined;
+  const theirs = file.target.items.keys();
+  for (const [item, pin] of target.items)
+    if (item !== theirs.next().value || pin || file.target.items.get(item)) return undefined;
+  return { ...file, path: target.addresses[0]!.path, target };
+}

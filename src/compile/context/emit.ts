@@ -7,7 +7,7 @@ import { layerSources } from '../../profile/layer-source.js';
 import { profilesInForce } from '../../profile/order.js';
 import { compareText, groupBy } from '../../standard/json.js';
 import { toChange, type CompileInput, type Emission, type PlannedEntry, type PlannedFile } from '../emission.js';
-import { assemble, followImports, needsInlining } from './assemble.js';
+import { assemble, copyOf, followImports, needsInlining, type ContextFile } from './assemble.js';
 import { budgetFindings } from './budgets.js';
 import { Includes } from './includes.js';
 import { contextItems } from './items.js';
@@ -28,13 +28,16 @@ function deliver(targets: Targets, includes: Includes): Delivery[] {
     targets.all().filter((target) => needsInlining(targets, target, readings.get(target)!, includes)),
   );
   const inlinedTwins = new Set([...inlined].filter(isTwin).map(directoryOf));
+  let last: ContextFile | undefined;
   return [...readings].map(([target, read]) => {
     const followsTwin = isTwin(target) && inlinedTwins.has(directoryOf(target));
     const inlining =
       inlined.has(target) || followsTwin
         ? { quotes: followsTwin || read.some((reading) => reading.followsImports) }
         : undefined;
-    return { file: assemble(targets, target, includes, inlining), readings: read };
+    const file = (!inlining && last && copyOf(targets, last, target)) || assemble(targets, target, includes, inlining);
+    last = inlining ? undefined : file;
+    return { file, readings: read };
   });
 }
 
