@@ -61,7 +61,10 @@ function codeCache(source: string): Buffer {
 }
 
 /** Writes a bundle for `loadBundle`: one ASCII function expression, and its code cache. */
-export async function writeBundle(name: string, entry: Pick<BuildOptions, 'entryPoints' | 'stdin'>): Promise<void> {
+export async function writeBundle(
+  name: string,
+  entry: Pick<BuildOptions, 'entryPoints' | 'stdin' | 'supported'>,
+): Promise<void> {
   const code = await bundle({ ...COMMONJS, ...entry, write: false });
   const ascii = code.replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
   const source = `(function(module,exports,require,__filename){${ascii}})`;

@@ -34,7 +34,8 @@ export const relativePath = (from: string, to: string): string => path.relative(
 const LEAVES_PROJECT = /^(?:[\\/]|[a-z]:)|(?:^|[\\/])\.\.(?:[\\/]|$)/i;
 // Windows also reaches `.git` through trailing dots and spaces, and its short name.
 const ENTERS_GIT = /(?:^|[\\/])(?:\.git[. ]*|git~1)(?:[\\/:]|$)/i;
-const NOT_ON_WINDOWS = /[<>:"|?*\\\p{Cc}]|[. ](?:\/|$)|(?:^|\/)(?:con|prn|aux|nul|com\d|lpt\d)(?:[./]|$)/iu;
+// oxlint-disable-next-line no-control-regex
+const NOT_ON_WINDOWS = /[<>:"|?*\\\0-\x1f]|[. ](?:\/|$)|(?:^|\/)(?:con|prn|aux|nul|com\d|lpt\d)(?:[./]|$)/i;
 
 /** Why the spelling of a normalised path is unsafe, if it is. */
 export function pathProblem(file: string): string | undefined {

@@ -42,11 +42,13 @@ function formatField(key: string, value: unknown): string {
   return `${isSimpleKey(key) ? key : asJsonLine(key)}: ${asJsonLine(value)}\n`;
 }
 
-const BARE = /^[\p{L}*./_][^\p{Cc}\u2028\u2029#:]*(?<!\s)$/u;
+// oxlint-disable-next-line no-control-regex
+const NEEDS_QUOTES = /[\0-\x1f\x7f-\x9f\u2028\u2029#:]|\s$|---/;
+const startsBare = (text: string): boolean => /^[a-z*./_]/i.test(text) || /^\p{L}/u.test(text);
 
 /** Text that would come back as another value, such as `true`, is never written bare. */
 function formatBareField(key: string, value: unknown): string | undefined {
-  if (typeof value !== 'string' || !BARE.test(value) || value.includes('---')) return undefined;
+  if (typeof value !== 'string' || !startsBare(value) || NEEDS_QUOTES.test(value)) return undefined;
   return /^(?:true|false|null|\.inf|\.nan|\.\d[\de+-]*)$/i.test(value) ? undefined : `${key}: ${value}\n`;
 }
 

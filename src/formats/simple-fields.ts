@@ -2,16 +2,20 @@
 // Writing those directly spares loading the YAML library.
 
 const KEYWORD = /^(?:true|false|null|yes|no|on|off|y|n)$/i;
-const WORDS = /^\p{L}[\p{L}\p{N} _.,/()*'-]*(?<! )$/u;
+const ASCII_WORDS = /^[a-z][\w .,/()*'-]*(?<! )$/i;
 const NEEDS_NO_ESCAPE = /^[ !#-[\]-~]*$/;
 const KEY = /^[a-z][\w-]{0,99}$/i;
 
 export const isSimpleKey = (key: string): boolean => KEY.test(key) && !KEYWORD.test(key);
 
+// A pattern with Unicode classes takes a millisecond to make, so it is made only for text that needs it.
+const isWords = (text: string): boolean =>
+  NEEDS_NO_ESCAPE.test(text) ? ASCII_WORDS.test(text) : /^\p{L}[\p{L}\p{N} _.,/()*'-]*(?<! )$/u.test(text);
+
 function formatScalar(value: unknown): string | undefined {
   if (typeof value === 'boolean') return String(value);
   if (typeof value !== 'string' || value.includes('---')) return undefined;
-  if (WORDS.test(value) && !KEYWORD.test(value)) return value;
+  if (isWords(value) && !KEYWORD.test(value)) return value;
   return NEEDS_NO_ESCAPE.test(value) ? `"${value}"` : undefined;
 }
 
