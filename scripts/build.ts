@@ -15,10 +15,7 @@ const changedAt = (file: string): number => fs.statSync(file, { throwIfNoEntry: 
 async function buildLibrary(file: string): Promise<void> {
   const { name } = path.parse(file);
   const entry = `${LIBRARIES}/${file}`;
-  // js-yaml makes its state by spreading, which in Node 20 gives each call new hidden classes and doubles its time.
-  const supported = name === 'quickYaml' ? { ...COMMONJS.supported, 'object-rest-spread': false } : COMMONJS.supported;
-  if (changedAt(entry) > changedAt(`dist/bundles/${name}.js`))
-    await writeBundle(name, { entryPoints: [entry], supported });
+  if (changedAt(entry) > changedAt(`dist/bundles/${name}.js`)) await writeBundle(name, { entryPoints: [entry] });
 }
 
 if (!isQuick) fs.rmSync('dist', { recursive: true, force: true });

@@ -40,8 +40,18 @@ const leanImports: Plugin = {
   },
 };
 
+/** In Node 20 a literal that starts with a spread gets new hidden classes each time, which doubles js-yaml's time. */
+const steadyYamlState: Plugin = {
+  name: 'steady-yaml-state',
+  setup(plugin) {
+    plugin.onLoad({ filter: /node_modules[\\/]js-yaml[\\/]/ }, ({ path: file }) => ({
+      contents: fs.readFileSync(file, 'utf8').replace(/(?<=const state = \{)(?=\s*\.\.\.)/g, 'unused: 0,'),
+    }));
+  },
+};
+
 export const COMMONJS: BuildOptions = {
-  plugins: [leanImports],
+  plugins: [leanImports, steadyYamlState],
   format: 'cjs',
   minify: true,
   define: { 'import.meta.url': '__filename' },
@@ -61,10 +71,7 @@ function codeCache(source: string): Buffer {
 }
 
 /** Writes a bundle for `loadBundle`: one ASCII function expression, and its code cache. */
-export async function writeBundle(
-  name: string,
-  entry: Pick<BuildOptions, 'entryPoints' | 'stdin' | 'supported'>,
-): Promise<void> {
+export async function writeBundle(name: string, entry: Pick<BuildOptions, 'entryPoints' | 'stdin'>): Promise<void> {
   const code = await bundle({ ...COMMONJS, ...entry, write: false });
   const ascii = code.replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
   const source = `(function(module,exports,require,__filename){${ascii}})`;
