@@ -1,7 +1,10 @@
 export const unquote = (text: string): string => text.replace(/^(["'])(.*)\1$/, '$2');
 
+const cleaned = (items: string[]): string[] => items.map((item) => unquote(item.trim())).filter(Boolean);
+
 /** Splits `a, b` at the commas outside braces, brackets and parentheses, and unquotes each item. */
 export function splitList(text: string): string[] {
+  if (!/[,，\n]/.test(text)) return cleaned([text]);
   const items: string[] = [];
   let depth = 0;
   let start = 0;
@@ -14,7 +17,7 @@ export function splitList(text: string): string[] {
       start = index + 1;
     }
   }
-  return [...items, text.slice(start)].map((item) => unquote(item.trim())).filter(Boolean);
+  return cleaned([...items, text.slice(start)]);
 }
 
 /** A front matter value that may be a list or a comma-separated string, as a list. */
