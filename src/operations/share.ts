@@ -1,23 +1,26 @@
 import { emitContext } from '../compile/context/emit.js';
+import type { EntryKey } from '../compile/emission.js';
 import { finding, formatLocation, refuse, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { listOf } from '../diagnostics/wording.js';
+import type { Disk } from '../files/disk.js';
 import { requireRoot } from '../files/root.js';
 import { commit, exclusively } from '../files/transaction.js';
 import { hostRows } from '../hosts/lookup.js';
 import { isAlways } from '../hosts/rules.js';
-import { adapterRivalKey } from '../import/adapters/rivals.js';
+import { adapterRivalKey, hostsWithOwnServer } from '../import/adapters/rivals.js';
 import { hostLimits, layerRivals, pointsAtContext, type HostLimit } from '../import/limits.js';
 import { layerSources } from '../profile/layer-source.js';
-import { HOST_IDS } from '../standard/envelope.js';
+import { HOST_IDS, type HostId } from '../standard/envelope.js';
 import { spelledHostFile } from '../standard/host-file.js';
 import { groupBy, unique } from '../standard/json.js';
-import { readOwnership } from '../sync/lock.js';
+import { entryId } from '../sync/entry-outputs.js';
+import { readOwnership, recorded, type Ownership } from '../sync/lock.js';
 import type { SourceEdit } from '../workspace/authoring.js';
 import { loadWorkspace } from '../workspace/load.js';
 import { idOf, isEntryOf, locate, type Workspace } from '../workspace/workspace.js';
 import { afterEdits } from './source-edits.js';
 import { requireEntry, valid } from './open.js';
-import { operation, type CommonOptions, type Outcome } from './outcome.js';
+import { operation, type CommonOptions, type Outcome, type Report } from './outcome.js';
 
 export interface ShareOptions extends CommonOptions {
   /** Objects as `Kind/name`, or one layer as `Profile/name#layer`. The default is every limited object. */
@@ -98,59 +101,69 @@ function rivalFinding(limit: HostLimit, rivals: readonly Rival[]): Diagnostic {
   );
 }
 
+function stubFinding(limit: HostLimit): Diagnostic {
+  const message = `${labelOf(limit)} points at another context file, so it stays with its hosts.`;
+  const hint = 'Take that line out, or name the object to share it anyway.';
+  return finding('adoption-note', message, locate(limit.entry, limit.path), hint);
+}
+
+/** The limits that can be widened, each with the hosts that have no other version. */
+function widenedLimits(
+  workspace: Workspace,
+  ownership: Ownership,
+  limits: readonly HostLimit[],
+  areNamed: boolean,
+  diagnostics: Diagnostic[],
+): Map<HostLimit, HostId[]> {
+  const chosen = new Set(limits.map(labelOf));
+  const rivalsOf = rivalFinder(workspace);
+  const reported = new Set<string>();
+  const owns = (entry: EntryKey): boolean => recorded(ownership, 'entries', entryId(entry)).length > 0;
+  const widened = new Map<HostLimit, HostId[]>();
+  for (const limit of limits) {
+    if (!areNamed && limit.layer && pointsAtContext(limit.layer)) {
+      diagnostics.push(stubFinding(limit));
+      continue;
+    }
+    const rivals = rivalsOf(limit);
+    if (rivals.some((rival) => !rival.hosts || chosen.has(labelOf(rival)))) {
+      if (!reported.has(labelOf(limit))) diagnostics.push(rivalFinding(limit, rivals));
+      for (const rival of rivals) reported.add(labelOf(rival));
+      continue;
+    }
+    const served = [
+      ...rivals.flatMap(({ hosts = [] }) => hosts),
+      ...(isEntryOf(limit.entry, 'Adapter') ? hostsWithOwnServer(workspace, limit.entry, owns) : []),
+    ];
+    const hosts = HOST_IDS.filter((id) => limit.hosts.includes(id) || !served.includes(id));
+    if (served.length === 0 || hosts.some((id) => !limit.hosts.includes(id))) widened.set(limit, hosts);
+  }
+  return widened;
+}
+
+function shareIn(disk: Disk, names: readonly string[]): Report<ShareResult> {
+  const { workspace } = valid(loadWorkspace(disk));
+  const ownership = readOwnership(disk);
+  const limits = chosenLimits(workspace, names);
+  const diagnostics: Diagnostic[] = [];
+  const widened = widenedLimits(workspace, ownership, limits, names.length > 0, diagnostics);
+  const edits = [...widened].map(([{ entry, path }, hosts]) => ({
+    source: entry,
+    path: [...path, 'hosts'],
+    value: hosts.length < HOST_IDS.length ? hosts : undefined,
+  }));
+  const first = afterEdits(disk, [], edits, ownership);
+  const layers = new Set([...widened.keys()].map(({ entry, layer }) => `${idOf(entry)}#${layer?.name}`));
+  const pins = duplicatePinEdits(valid(first.workspace).workspace, layers);
+  commit(disk.root, afterEdits(first.workspace.disk, first.changes, pins, ownership).changes);
+  const ids = (isWidened: boolean): string[] =>
+    unique(limits.filter((limit) => widened.has(limit) === isWidened).map(({ entry }) => idOf(entry)));
+  return { result: { shared: ids(true), kept: ids(false) }, diagnostics };
+}
+
 /** Gives host-limited objects to every host. It never picks between rival versions, unless one of them is named. */
 export function share(options: ShareOptions = {}): Outcome<ShareResult> {
   return operation(options, () =>
-    exclusively(requireRoot(options.cwd), (disk) => {
-      const { workspace } = valid(loadWorkspace(disk));
-      const limits = chosenLimits(workspace, options.objects ?? []);
-      const chosen = new Set(limits.map(labelOf));
-      const rivalsOf = rivalFinder(workspace);
-      const reported = new Set<string>();
-      const diagnostics: Diagnostic[] = [];
-      const lifted: HostLimit[] = [];
-      const edits = limits.flatMap((limit): SourceEdit[] => {
-        if (!options.objects?.length && limit.layer && pointsAtContext(limit.layer)) {
-          const message = `${labelOf(limit)} points at another context file, so it stays with its hosts.`;
-          diagnostics.push(
-            finding(
-              'adoption-note',
-              message,
-              locate(limit.entry, limit.path),
-              'Take that line out, or name the object to share it anyway.',
-            ),
-          );
-          return [];
-        }
-        const rivals = rivalsOf(limit);
-        if (rivals.some((rival) => !rival.hosts || chosen.has(labelOf(rival)))) {
-          if (!reported.has(labelOf(limit))) diagnostics.push(rivalFinding(limit, rivals));
-          for (const rival of rivals) reported.add(labelOf(rival));
-          return [];
-        }
-        lifted.push(limit);
-        const open = HOST_IDS.filter(
-          (id) => limit.hosts.includes(id) || !rivals.some((rival) => rival.hosts?.includes(id)),
-        );
-        return [
-          {
-            source: limit.entry,
-            path: [...limit.path, 'hosts'],
-            value: open.length < HOST_IDS.length ? open : undefined,
-          },
-        ];
-      });
-      const ownership = readOwnership(disk);
-      const first = afterEdits(disk, [], edits, ownership);
-      const layers = new Set(lifted.map(({ entry, layer }) => `${idOf(entry)}#${layer?.name}`));
-      const pins = duplicatePinEdits(valid(first.workspace).workspace, layers);
-      commit(disk.root, afterEdits(first.workspace.disk, first.changes, pins, ownership).changes);
-      const isLifted = new Set(lifted);
-      const ids = (list: HostLimit[]): string[] => unique(list.map(({ entry }) => idOf(entry)));
-      return {
-        result: { shared: ids(lifted), kept: ids(limits.filter((limit) => !isLifted.has(limit))) },
-        diagnostics,
-      };
-    }),
+    exclusively(requireRoot(options.cwd), (disk) => shareIn(disk, options.objects ?? [])),
   );
 }

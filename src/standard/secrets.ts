@@ -10,7 +10,7 @@ const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
 const TOKEN_SHAPES = anyOf(
   'g',
   /\b(?:sk|glpat|ctx7sk)-[\w-]{16,}|\b(?:tvly|pplx|xai|fc)-(?:dev-|prod-)?[A-Za-z\d]{24,}/,
-  /\b(?:gh[pousr]|github_pat|lin_api|figd|sntry[su]|shpat|dop_v1)_[\w-]{16,}|\b(?:npm|hf|ntn|sbp|gsk)_[A-Za-z\d]{30,}/,
+  /\b(?:gh[pousr]|github_pat|lin_api|figd|sntry[su]|shpat|dop_v1|sb_secret|whsec)_[\w-]{16,}|\b(?:npm|hf|ntn|sbp|gsk)_[A-Za-z\d]{30,}/,
   /\b[sr]k_(?:live|test)_\w{10,}|\bxox[abeprs]-[\w-]{10,}|\bA[KS]IA[A-Z\d]{16}|\b(?:AIza|ATATT)[\w=-]{30,}/,
   /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w\s\\+/=]*/,
   // Addresses that hold their own key.
@@ -21,7 +21,7 @@ const URL_PASSWORD = /(:\/\/[^\s/:@]*:)(?!\$)[^\s/@]+(?=@)/g;
 
 const SECRET_WORD =
   'token|secret|passw(?:or)?d|passphrase|credentials?|authorization|cookie|(?:api|access|secret|private|auth|license)[_-]?key';
-const SECRET_NAME = new RegExp(`(?:${SECRET_WORD}|(?:^|[_-])(?:pass|pwd))$`, 'i');
+const SECRET_NAME = new RegExp(`(?:${SECRET_WORD}|(?:^|[_-])(?:pass|pwd?))$`, 'i');
 // These also name harmless things, as in PROJECT_KEY, so the value must look the part too.
 const VAGUE_NAME = /(?:^|[_-])(?:key|pat|auth)$/i;
 const QUALIFIED_NAME = new RegExp(`(?:${SECRET_WORD})[_-](?!.*(?:id|name|address|ur[il]|arn)$)`, 'i');
@@ -29,10 +29,16 @@ const COMMAND_LINE = /^(?:command|bash|powershell)$/;
 
 const LOOKS_RANDOM = /^(?:(?=.*\d)(?=.*[a-z])[\w.~+/=-]{12,}|[a-z]{20,})$/i;
 const HAS_RANDOM_RUN = /(?<![a-z\d])(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{12}/i;
+// Such a value is taken for a key under any name but an identifier's, as in `BRAVE=…` or `?ak=…`.
+const LONG_AND_RANDOM = /^(?:[a-z]{1,12}[_-]){0,2}(?=[a-z]*\d[a-z]*\d)(?=\d*[a-z])[a-z\d]{24,256}$/i;
+const IDENTIFIER_NAME =
+  /^$|(?:ids?|sha\d*|hash|digest|checksum|commit|rev|ref|tag|version|name|account|project|org|team|workspace|database|page|address|from)$/i;
 const NO_SECRET = anyOf(
   'i',
   /^(?:.{0,3}|true|false|none|null|oauth2?|(?:en|dis)abled|required|optional)$/,
   /^(?:<.*>|your[ _-].*|x+|\*+|\[hidden\]|\$(?:[\w:]+|[({].*))$/,
+  // What templates ask to have filled in.
+  /^(?:[a-z_-]+[_-]here|(?:replace|change)[_-]?me|\{\{[\w .]+\}\}|op:\/\/.*)$/,
   // The file that holds a credential.
   /^(?:(?:~|\.{0,2})\/[\w./-]*|(?:[a-z]:|\.{1,2})\\.*|[\w./\\-]+\.(?:json|pem|key|p12|txt|ya?ml))$/,
 );
@@ -52,6 +58,7 @@ const mayNameSecret = (name: string): boolean =>
   [SECRET_NAME, VAGUE_NAME, QUALIFIED_NAME].some((pattern) => pattern.test(name)) && !name.startsWith('--no-');
 
 function isSecretValue(name: string, value: string, isCommandLine = false): boolean {
+  if (!mayNameSecret(name)) return !IDENTIFIER_NAME.test(name) && LONG_AND_RANDOM.test(withoutVariables(value));
   const isNamed = SECRET_NAME.test(name);
   const literal = withoutVariables(value)
     .replace(/^(?:Bearer|Basic|token)(?: |$)|\\$/gi, '')
@@ -68,7 +75,6 @@ function* secretValues(text: string, isCommandLine = false): Generator<[start: n
   const names = new RegExp(`${NAME.source}(?:${JOINER.source})`, 'g');
   // Each word is tried as a name, also one inside a harmless value, as in `--env=API_KEY=…`.
   for (let match = names.exec(text); match; match = names.exec(text)) {
-    if (!mayNameSecret(match[1]!)) continue;
     VALUE.lastIndex = names.lastIndex;
     const value = VALUE.exec(text)!.slice(1).join('');
     if (!isSecretValue(match[1]!, value, isCommandLine)) continue;
@@ -90,7 +96,7 @@ function holdsSecret(name: string, text: string): boolean {
     text.search(TOKEN_SHAPES) >= 0 ||
     literal.replaceAll(FILLED_IN, '$').search(URL_PASSWORD) >= 0 ||
     !secretValues(literal, COMMAND_LINE.test(name)).next().done ||
-    (mayNameSecret(name) && isSecretValue(name, text))
+    isSecretValue(name, text)
   );
 }
 

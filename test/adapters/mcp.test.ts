@@ -125,6 +125,10 @@ describe('credentials', () => {
     { args: ['--config', JSON.stringify({ apiKey: SECRET })] },
     { url: `https://${SECRET}${SECRET}@example.com/mcp` },
     { headers: { 'X-Proxy': `Bearer ${SECRET}` } },
+    { env: { DB_PW: 'hunter' } },
+    { env: { SERVICE_ROLE: `sb_secret_${SECRET}` } },
+    { env: { SEARCH: SECRET + SECRET } },
+    { url: `${URL}?ak=${SECRET}${SECRET}` },
   ])('%j holds one, which is hidden when shown', (settings) => {
     expect(findCredential(settings)).toBeDefined();
     for (const text of [json(settings), JSON.stringify(settings), stringify(settings, { lineWidth: 0 })])
@@ -150,6 +154,8 @@ describe('credentials', () => {
     { bearer_token_env_var: 'MY_TOKEN', env_http_headers: { 'X-Api-Key': 'MY_KEY' } },
     { env: { GOOGLE_APPLICATION_CREDENTIALS: 'account.json', PRIVATE_KEY: 'C:\\keys\\app.pem', USE_TOKEN: 'enabled' } },
     { env: { SECRET_PROJECT: 'my-project-123456', TOKEN_URL: 'https://example.com/oauth2/token' } },
+    { env: { A_KEY: 'A_KEY_HERE', API_KEY: 'REPLACE_ME', TOKEN: '{{TOKEN}}', SECRET: 'op://vault/item/field' } },
+    { env: { ACCOUNT_ID: SECRET + SECRET, MODEL: 'model-4-5-20250101' }, args: [`image@sha256:${SECRET}${SECRET}`] },
     { command: 'TOKEN="$(gh auth token)" ./notify.sh' },
   ])('%j holds none', (settings) => expect(findCredential(settings)).toBeUndefined());
 
@@ -248,6 +254,35 @@ describe('init', () => {
     });
     expect(repository.outcome.diagnostics).toMatchObject([{ code: 'not-adopted', file: '.cursor/mcp.json' }]);
     expect(sourcesIn(repository)).toEqual(['adapters/m.yaml']);
+  });
+
+  test.each([
+    ['.cursor/mcp.json', servers({ m: { url: `${URL}/sse` } }), 'sse'],
+    ['.cursor/mcp.json', servers({ m: { url: URL } }), 'http'],
+    ['.gemini/settings.json', servers({ m: { url: URL } }), 'http'],
+    ['.gemini/settings.json', servers({ m: { url: URL, type: 'sse' } }), 'sse'],
+    ['.devin/mcp_config.json', servers({ m: { serverUrl: `${URL}/sse?a=1` } }), 'sse'],
+    ['opencode.json', json({ mcp: { m: { type: 'remote', url: `${URL}/sse` } } }), 'sse'],
+  ])('a host that must be told the transport of a server in %s is told it: %s', (file, text, type) => {
+    const repository = adopted({ 'CLAUDE.md': 'Hi\n', [file]: text });
+    succeeds(share(repository));
+    succeeds(compile(repository));
+    expect(valuesIn(repository, '.mcp.json').mcpServers.m.type).toBe(type);
+    expect(repository.read(file)).toBe(text);
+  });
+
+  test('share passes over a host that keeps its own server of that name', () => {
+    const theirs = servers({ m: { command: 'x', env: { API_KEY: SECRET } } });
+    const repository = adopted({
+      '.cursor/mcp.json': theirs,
+      '.mcp.json': servers({ m: { command: 'x' } }),
+      'GEMINI.md': 'Hi\n',
+    });
+    succeeds(share(repository));
+    succeeds(compile(repository));
+    expect(repository.read('.cursor/mcp.json')).toBe(theirs);
+    expect(valuesIn(repository, '.gemini/settings.json').mcpServers).toEqual({ m: { command: 'x' } });
+    expect(share(repository).result).toEqual({ shared: [], kept: ['Adapter/m'] });
   });
 
   test('after share, a server that was off stays off, and a lost tool filter is reported', () => {

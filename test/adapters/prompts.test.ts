@@ -181,14 +181,14 @@ test('a group of tools that holds more than was allowed is a loss', () => {
 
 test('tools that only one host knows are named when its subagent is shared', () => {
   const repository = adopted({
-    '.github/agents/a.agent.md': skill('a', 'Review.\n', 'tools: [read, runCommands]\n'),
+    '.github/agents/a.agent.md': skill('a', 'Review.\n', 'tools: [read, runNotebooks]\n'),
     'CLAUDE.md': 'Be brief.\n',
   });
   succeeds(share(repository));
   const { diagnostics } = succeeds(compile(repository));
   expect(valuesIn(repository, '.claude/agents/a.md').tools).toBe('Read');
   expect(diagnostics.map(({ message }) => message)).toEqual([
-    expect.stringContaining('claude does not get runCommands'),
+    expect.stringContaining('claude does not get runNotebooks'),
   ]);
 });
 
@@ -253,4 +253,16 @@ test("Cursor's subagents need no front matter", () => {
   const repository = adopted({ '.cursor/agents/a.md': 'Review.\n' });
   expect(repository.outcome.diagnostics).toEqual([]);
   expectRestored(repository);
+});
+
+test.each([
+  ['[codebase, editFiles, runCommands, fetch]', 'Bash, Edit, Glob, Grep, Read, WebFetch'],
+  ['[read/readFile, search/textSearch, read/problems, vscode/memory, github/*]', 'Grep, Read, mcp__github__*'],
+])("Copilot's single tools %s reach Claude Code", (tools, expected) => {
+  const text = `---\ndescription: Checks\ntools: ${tools}\n---\nCheck.\n`;
+  const repository = adopted({ 'CLAUDE.md': 'Hi\n', '.github/agents/check.agent.md': text });
+  succeeds(share(repository));
+  succeeds(compile(repository));
+  expect(valuesIn(repository, '.claude/agents/check.md').tools).toBe(expected);
+  expect(repository.read('.github/agents/check.agent.md')).toBe(text);
 });

@@ -6,6 +6,7 @@ import { BODY, bodyOf, descriptionOf, dropOtherKeys, textOf, type Dialect, type 
 import {
   CHANGING_TOOLS,
   commonNames,
+  COPILOT_SINGLE_TOOLS,
   COPILOT_TOOLS,
   GEMINI_TOOLS,
   grantedTools,
@@ -37,7 +38,7 @@ interface ListingHost {
   tools: ToolNames;
   writeMcp(server: string, tool: string): string;
   /** The common names for one of the host's that `tools` lacks. */
-  readOther(name: string): string[];
+  readOther(name: string): readonly string[];
 }
 
 /** For hosts whose subagents list the tools that they may use. */
@@ -161,7 +162,8 @@ export const AGENT_DIALECTS: Record<AgentDialectId, Dialect> = {
     readOther(name) {
       if (Object.values(COPILOT_TOOLS).some((tools) => tools.includes(name))) return [name];
       const [server = '', tool] = name.split('/');
-      return tool && !Object.hasOwn(COPILOT_TOOLS, server) ? [`mcp__${server}__${tool}`] : [];
+      const isBuiltIn = !tool || server === 'vscode' || Object.hasOwn(COPILOT_TOOLS, server);
+      return isBuiltIn ? commonNames(COPILOT_SINGLE_TOOLS, (tool ?? name).toLowerCase()) : [`mcp__${server}__${tool}`];
     },
   }),
   cursor: {

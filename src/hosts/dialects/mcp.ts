@@ -96,7 +96,15 @@ const dialect = (shape: Shape, variables: Variables): Dialect => ({
   read: (native) => readServer(shape.read?.(native) ?? native, variables),
 });
 
-/** The usual keys, with these values of `type`. A host with none tries both remote transports. */
+const endsIn = (segment: string, url: unknown): boolean => new RegExp(`/${segment}/?(?:\\?|$)`).test(textOf(url) ?? '');
+
+/** A host that is told no transport tries both. Other hosts must be told, and the address is all there is to go by. */
+const withTransport = (native: JsonMap): JsonMap => ({
+  type: endsIn('sse', native.url) ? 'sse' : undefined,
+  ...native,
+});
+
+/** The usual keys, with these values of `type`. */
 const typed = (types: { stdio?: string; http?: string; sse?: string }): Shape => ({
   write: ({ transport = 'http', ...server }) => ({
     type: types[server.url === undefined ? 'stdio' : transport],
@@ -104,12 +112,18 @@ const typed = (types: { stdio?: string; http?: string; sse?: string }): Shape =>
   }),
 });
 
-const UNTYPED = typed({});
+const UNTYPED: Shape = { ...typed({}), read: withTransport };
 
 const GEMINI: Shape = {
   write: ({ transport, url, ...server }) => ({ [transport === 'sse' ? 'url' : 'httpUrl']: url, ...server }),
+  // Its `url` is documented as SSE, and is often given an HTTP address all the same.
   read: ({ httpUrl, ...native }) =>
-    httpUrl ? { ...native, url: httpUrl } : { type: native.url ? 'sse' : undefined, ...native },
+    httpUrl ? { ...native, url: httpUrl } : { type: endsIn('mcp', native.url) ? undefined : 'sse', ...native },
+};
+
+const WINDSURF: Shape = {
+  write: (server) => ({ ...server }),
+  read: ({ serverUrl, ...native }) => withTransport({ url: serverUrl, ...native }),
 };
 
 const OPENCODE: Shape = {
@@ -117,9 +131,9 @@ const OPENCODE: Shape = {
     url === undefined
       ? { type: 'local', command: [command, ...args], environment: env }
       : { type: 'remote', url, headers },
-  read({ command, environment, ...native }) {
+  read({ type: _localOrRemote, command, environment, ...native }) {
     const [program, ...args]: unknown[] = Array.isArray(command) ? command : [];
-    return { ...native, command: program, args, env: environment };
+    return withTransport({ ...native, command: program, args, env: environment });
   },
 };
 
@@ -184,17 +198,20 @@ export const MCP_DIALECTS: Record<McpDialectId, Dialect> = {
   claude: dialect(typed({ http: 'http', sse: 'sse' }), BRACED_WITH_DEFAULTS),
   codex,
   gemini: dialect(GEMINI, SHELL_STYLE),
-  vscode: dialect(typed({ stdio: 'stdio', http: 'http', sse: 'sse' }), EDITOR_STYLE),
+  vscode: dialect({ ...typed({ stdio: 'stdio', http: 'http', sse: 'sse' }), read: withTransport }, EDITOR_STYLE),
   cursor: dialect(UNTYPED, EDITOR_STYLE),
   opencode: dialect(OPENCODE, OPENCODE_STYLE),
-  windsurf: dialect({ write: (server) => ({ ...server }) }, ENV_PREFIX),
+  windsurf: dialect(WINDSURF, ENV_PREFIX),
   roo: dialect(typed({ http: 'streamable-http', sse: 'sse' }), ENV_PREFIX),
   // Kilo rejects a project file that holds `{env:NAME}`.
   kilo: dialect(OPENCODE, { read: OPENCODE_STYLE.read }),
   untyped: dialect(UNTYPED, BRACED),
   literal: dialect(UNTYPED, NO_VARIABLES),
   zed: dialect(
-    { write: (server) => UNTYPED.write(server.url === undefined ? { ...server, args: server.args ?? [] } : server) },
+    {
+      ...UNTYPED,
+      write: (server) => UNTYPED.write(server.url === undefined ? { ...server, args: server.args ?? [] } : server),
+    },
     NO_VARIABLES,
   ),
   trae: dialect(UNTYPED, { projectRoot: true }),

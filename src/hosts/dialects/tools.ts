@@ -39,6 +39,27 @@ export const COPILOT_TOOLS: ToolNames = {
   todo: ['TodoWrite'],
 };
 
+/** Single tools of Copilot's groups and their older names, in lower case and without the `group/` before them. */
+export const COPILOT_SINGLE_TOOLS: ToolNames = {
+  bash: ['Bash'],
+  shell: ['Bash'],
+  runcommands: ['Bash'],
+  runinterminal: ['Bash'],
+  readfile: ['Read'],
+  editfiles: ['Edit'],
+  createfile: ['Write'],
+  write: ['Write'],
+  codebase: ['Read', 'Grep', 'Glob'],
+  textsearch: ['Grep'],
+  grep: ['Grep'],
+  filesearch: ['Glob'],
+  listdirectory: ['Glob'],
+  glob: ['Glob'],
+  fetch: ['WebFetch'],
+  runsubagent: ['Agent'],
+  todos: ['TodoWrite'],
+};
+
 export const OPENCODE_TOOLS: ToolNames = {
   bash: ['Bash'],
   read: ['Read'],
