@@ -5,7 +5,7 @@ import { CODES } from '../diagnostics/codes.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { listOf } from '../diagnostics/wording.js';
 import { removing } from '../files/change.js';
-import { isWithin } from '../files/paths.js';
+import { CONFIG_FILE, isWithin } from '../files/paths.js';
 import { withProjectSettings } from '../hosts/context-places.js';
 import { placesOf, type Host } from '../hosts/host.js';
 import type { Budget } from '../standard/config.js';
@@ -25,6 +25,8 @@ export interface LoadedFile extends Omit<Load, 'text'> {
 /** What one host loads once the workspace is compiled. */
 export interface HostReport {
   host: string;
+  /** Whether it is among the config's hosts. If not, it gets only what it reads of the others' files. */
+  configured: boolean;
   path: string;
   files: LoadedFile[];
   /** The size of what is certain to be loaded. */
@@ -95,6 +97,7 @@ export function hostReport(
   const certain = files.filter(({ when }) => when === 'start' || when === 'onRead');
   return {
     host: host.id,
+    configured: workspace.config.hosts.includes(host.id),
     path,
     files,
     bytes: certain.reduce((sum, { bytes }) => sum + bytes, 0),
@@ -132,6 +135,9 @@ export function hostView(host: Host, report: HostReport): View {
   return {
     data: report,
     text: paragraphs(
+      report.configured
+        ? ''
+        : `${host.id} is not among the \`hosts\` of ${CONFIG_FILE}, so nothing is compiled for it.`,
       section(`${host.title} loads, ${path ? `for ${path}` : 'from the root'}`, files.map(fileRow)) ||
         `${host.title} loads no context here.`,
       `Total: ${bytes} B, ~${tokens} tokens${limits && ` (budget at start: ${limits})`}`,

@@ -3,9 +3,10 @@ import type { Disk } from '../files/disk.js';
 import { foldCase, joinPath, parentOf } from '../files/paths.js';
 import { toList } from '../formats/lists.js';
 import { readSettings } from '../formats/settings.js';
+import type { HostId } from '../standard/envelope.js';
 import { compact, valueAt, type JsonMap } from '../standard/json.js';
 import type { ContextPlace, Host, RulePlace } from './host.js';
-import { ownerOf } from './lookup.js';
+import { hostRows, ownerOf } from './lookup.js';
 import { MATCHES_NOTHING, RULE_DIALECTS, type RuleScope } from './rules.js';
 
 /** The row of a host with the context files that the project's own settings add to it. */
@@ -21,6 +22,10 @@ export function withProjectSettings(disk: Disk, host: Host): Host {
     context: { ...host.context, reads: [...reads, ...places], home: added.includes('AGENTS.md') ? 'AGENTS.md' : home },
   };
 }
+
+/** The rows of these hosts, as the project's settings have them. */
+export const projectHosts = (disk: Disk, ids: readonly HostId[]): Host[] =>
+  hostRows(ids).map((host) => withProjectSettings(disk, host));
 
 export const contextPlace = (host: Host, path: string | undefined, directory: string): ContextPlace | undefined =>
   host.context.reads.find((place) => place.path === path && (directory === '' || place.nested));

@@ -121,7 +121,7 @@ export interface Host {
   hooks?: SharedPlace<HookDialectId>[];
   /** Where its permission rules and the guard are written. */
   permissions?: Place[];
-  /** The host's files, folders and `folder/*.ending` that huoban has no dialect for. `init` names them. */
+  /** The host's files and folders that huoban has no dialect for; a name may hold one `*`. `init` names them. */
   leaves?: string[];
 }
 

@@ -23,11 +23,14 @@ export const readersOf = (hosts: readonly Host[], feature: HostFeature, path: st
 /** The host whose place this is. `agents` owns those that belong to no one maker. */
 export const ownerOf = (feature: HostFeature, path: string): Host | undefined => readersOf(HOSTS, feature, path)[0];
 
-/** Whether a place is in use with these hosts: its owner is among them or, for a common place, one of its readers. */
+/** Whether a place is in use with these hosts: its owner is among them or, for a common place, one that counts on it. */
 export function isInUse(hosts: readonly Host[], feature: HostFeature, path: string): boolean {
   const owner = ownerOf(feature, path)?.id;
-  const isCommon = (host: Host): boolean => owner === 'agents' || (feature === 'mcp' && host.mcp?.[0]?.path === path);
-  return readersOf(hosts, feature, path).some((host) => host.id === owner || isCommon(host));
+  const countsOnIt = ({ context, mcp }: Host): boolean =>
+    feature === 'context'
+      ? context.home === path
+      : owner === 'agents' || (feature === 'mcp' && mcp?.[0]?.path === path);
+  return readersOf(hosts, feature, path).some((host) => host.id === owner || countsOnIt(host));
 }
 
 let knownPlaces: { names: Set<string>; paths: string[] } | undefined;

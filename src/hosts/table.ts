@@ -199,7 +199,10 @@ export const HOSTS: readonly Host[] = [
       own: '.opencode/context.md',
       setting: { file: 'opencode.json', key: ['instructions'], lists: '.opencode/context.md' },
     },
-    skills: skillsIn('standard', '.agents', '.opencode', '.claude'),
+    skills: [
+      ...skillsIn('standard', '.agents', '.opencode', '.claude'),
+      { path: '.opencode/skill', dialect: 'standard' },
+    ],
     agents: [
       { path: '.opencode/agents', suffix: '.md', dialect: 'opencode' },
       { path: '.opencode/agent', suffix: '.md', dialect: 'opencode' },
@@ -213,7 +216,7 @@ export const HOSTS: readonly Host[] = [
       { path: 'opencode.jsonc', key: 'mcp', dialect: 'opencode', scaffold: OPENCODE_SCHEMA },
     ],
     permissions: [{ path: 'opencode.json' }, { path: '.opencode/plugins' }],
-    leaves: ['.opencode/memories'],
+    leaves: ['.opencode/memories', '.opencode/opencode.json*'],
   },
   {
     id: 'windsurf',
@@ -281,7 +284,7 @@ export const HOSTS: readonly Host[] = [
     skills: skillsIn('standard', '.roo'),
     commands: [{ path: '.roo/commands', suffix: '.md', dialect: 'roo', flat: true }],
     mcp: [{ path: '.roo/mcp.json', key: 'mcpServers', dialect: 'roo' }],
-    leaves: ['.roomodes'],
+    leaves: ['.roomodes', '.roo/rules-*', '.roorules-*'],
   },
   {
     id: 'kilo',

@@ -12,7 +12,9 @@ import type { FoundFile } from './adoption.js';
 
 type Found = Omit<FoundFile, 'owned'>;
 
-const ITEM_FEATURES: readonly HostFeature[] = ['context', 'rules', 'skills', 'agents', 'commands'];
+/** The features whose places are folders with a file, or a folder, for each item. */
+export const FOLDER_FEATURES: readonly HostFeature[] = ['rules', 'skills', 'agents', 'commands'];
+const ITEM_FEATURES: readonly HostFeature[] = ['context', ...FOLDER_FEATURES];
 const NEVER_SEARCHED = /^(?:\..*|node_modules|__pycache__|site-packages)$/;
 
 /** The symlinks that reading `path` goes through, with their targets. */

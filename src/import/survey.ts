@@ -2,14 +2,16 @@ import { collecting, finding, type Diagnostic } from '../diagnostics/diagnostic.
 import { listOf } from '../diagnostics/wording.js';
 import type { Disk } from '../files/disk.js';
 import { gitExcludes, gitIgnores } from '../files/gitignore.js';
-import { CONFIG_FILE, joinPath } from '../files/paths.js';
+import { CONFIG_FILE, joinPath, parentOf } from '../files/paths.js';
 import { PLACE_FEATURES, placesOf, type Host } from '../hosts/host.js';
 import { isInUse, isPersonalPath } from '../hosts/lookup.js';
 import { HOSTS } from '../hosts/table.js';
 import { unique } from '../standard/json.js';
+import { isFolderNote } from '../workspace/adapter-sources.js';
 import { filesBelow } from '../workspace/discover.js';
 import type { FoundFile } from './adoption.js';
-import { findHostFiles, projectFolders } from './discover.js';
+import { isAtOrBelow } from './claims.js';
+import { findHostFiles, FOLDER_FEATURES, projectFolders } from './discover.js';
 
 export type SurveyedFile = Omit<FoundFile, 'owned'>;
 
@@ -33,59 +35,72 @@ function nestedSettings(disk: Disk, folders: readonly string[]): string[] {
   });
 }
 
-/** A note on the hosts' files that huoban has no dialect for. */
-function leftBehind(disk: Disk): Diagnostic[] {
-  const isThere = (pattern: string): boolean => {
-    const [path = '', ending] = pattern.split('/*');
-    return ending ? filesBelow(disk, path, []).some((file) => file.endsWith(ending)) : disk.type(path) !== undefined;
-  };
-  const left = HOSTS.flatMap(({ leaves = [] }) => leaves).filter((pattern) => collecting([], () => isThere(pattern)));
-  if (left.length === 0) return [];
-  const message = `huoban does not manage these, so they were left alone: ${listOf(left, 'and', 50)}.`;
-  const hint = 'They keep working as they are. Keep them in git, since `huoban compile` cannot bring them back.';
-  return [{ ...finding('not-adopted', message, undefined, hint), severity: 'info' }];
+/** A note on files that stay as they are, if there are any. `say` is given their names. */
+function leftAlone(paths: readonly string[], say: (names: string) => string, hint: string): Diagnostic[] {
+  if (paths.length === 0) return [];
+  return [{ ...finding('not-adopted', say(listOf(unique(paths), 'and', 50)), undefined, hint), severity: 'info' }];
 }
 
-/** What only this checkout hides from git is one person's, and must not enter the tracked workspace. */
-function withoutPrivate(disk: Disk, found: SurveyedFile[], diagnostics: Diagnostic[]): SurveyedFile[] {
-  const isExcluded = gitExcludes(disk);
-  const isPrivate = ({ path, feature }: SurveyedFile): boolean =>
-    isExcluded(feature === 'skills' ? `${path}/` : path) && !(feature === 'context' && isPersonalPath(path));
-  const names = unique(found.filter(isPrivate).map(({ path }) => path));
-  if (names.length > 0) {
-    const message = `.git/info/exclude marks ${listOf(names, 'and', 5)} as yours alone, so nothing was adopted from there.`;
-    diagnostics.push({
-      ...finding(
-        'not-adopted',
-        message,
-        undefined,
-        'To keep personal text in huoban, put it in .huoban/local/profiles/.',
-      ),
-      severity: 'info',
-    });
-  }
-  return found.filter((file) => !isPrivate(file));
+/** The hosts' files and folders that huoban has no dialect for. */
+function withoutDialect(disk: Disk): string[] {
+  const patterns = HOSTS.flatMap(({ leaves = [] }) => leaves);
+  const matches = (pattern: string): string[] => {
+    const [start = '', end] = pattern.split('*');
+    if (end === undefined) return disk.type(pattern) ? [pattern] : [];
+    const folder = parentOf(pattern);
+    const paths = disk.list(folder).map(([name]) => joinPath(folder, name));
+    return paths.filter((path) => path.startsWith(start) && path.endsWith(end));
+  };
+  return patterns.flatMap((pattern) => collecting([], () => matches(pattern)) ?? []);
+}
+
+/** What lies among rules, skills, subagents and commands, and was not found: a misnamed text, or another repository. */
+function strays(disk: Disk, known: ReadonlySet<string>): string[] {
+  const places = HOSTS.flatMap((host) => FOLDER_FEATURES.flatMap((feature) => placesOf(host, feature)));
+  const inFolder = (folder: string): string[] => [
+    ...disk.folders(folder).filter((child) => disk.isRepository(child)),
+    ...filesBelow(disk, folder, []).filter((file) => /\.(?:mdc?|txt|toml)$/i.test(file) && !isFolderNote(disk, file)),
+  ];
+  return unique(places.map(({ path }) => path))
+    .flatMap((folder) => collecting([], () => (disk.isFolder(folder) ? inFolder(folder) : [])) ?? [])
+    .filter((path) => !isAtOrBelow(known, path));
+}
+
+/** Notes on the hosts' files that no command will ever adopt. */
+function leftBehind(disk: Disk, files: readonly SurveyedFile[], folders: readonly string[]): Diagnostic[] {
+  const unknown = withoutDialect(disk);
+  return [
+    ...leftAlone(
+      nestedSettings(disk, folders),
+      (names) => `Below the root only context files such as AGENTS.md are adopted, so these were left alone: ${names}.`,
+      'To manage them, make a .huoban folder there and run `huoban init` beside it.',
+    ),
+    ...leftAlone(
+      [...unknown, ...strays(disk, new Set([...unknown, ...files.map(({ path }) => path)]))],
+      (names) => `huoban does not manage these, so they were left alone: ${names}.`,
+      'Keep them in git, since `huoban compile` cannot bring them back. A rule needs the ending that its host reads, such as `.mdc` for Cursor.',
+    ),
+  ];
 }
 
 /** Every file of every known host, in the whole project. */
 export function surveyProject(disk: Disk, diagnostics: Diagnostic[]): SurveyedFile[] {
   const folders = projectFolders(disk, diagnostics);
-  const nested = nestedSettings(disk, folders);
-  if (nested.length > 0) {
-    const message = `Below the root only context files such as AGENTS.md are adopted, so these were left alone: ${listOf(nested, 'and', 50)}.`;
-    diagnostics.push({
-      ...finding(
-        'not-adopted',
-        message,
-        undefined,
-        'To manage them, make a .huoban folder there and run `huoban init` beside it.',
-      ),
-      severity: 'info',
-    });
-  }
+  const found = findHostFiles(disk, HOSTS, folders, diagnostics);
   // Nothing can be done about these, so only `init` names them.
-  if (!disk.type(CONFIG_FILE)) diagnostics.push(...leftBehind(disk));
-  return withoutPrivate(disk, findHostFiles(disk, HOSTS, folders, diagnostics), diagnostics);
+  if (!disk.type(CONFIG_FILE)) diagnostics.push(...leftBehind(disk, found, folders));
+  // What only this checkout hides from git is one person's, and must not enter the tracked workspace.
+  const isExcluded = gitExcludes(disk);
+  const isPrivate = ({ path, feature }: SurveyedFile): boolean =>
+    isExcluded(feature === 'skills' ? `${path}/` : path) && !(feature === 'context' && isPersonalPath(path));
+  diagnostics.push(
+    ...leftAlone(
+      found.filter(isPrivate).map(({ path }) => path),
+      (names) => `.git/info/exclude marks ${names} as yours alone, so nothing was adopted from there.`,
+      'To keep personal text in huoban, put it in .huoban/local/profiles/.',
+    ),
+  );
+  return found.filter((file) => !isPrivate(file));
 }
 
 /** The files that these hosts use. The others are named. */
@@ -95,18 +110,13 @@ export function filesOfHosts(
   diagnostics: Diagnostic[],
 ): SurveyedFile[] {
   const others = found.filter(({ feature, place }) => !isInUse(hosts, feature, place));
-  if (others.length > 0) {
-    const message = `Files of ${listOf(unique(others.map(({ owner }) => owner.id)))} were left alone: ${listOf(unique(others.map(({ path }) => path)), 'and', 5)}.`;
-    diagnostics.push({
-      ...finding(
-        'not-adopted',
-        message,
-        undefined,
-        'Add the host to `hosts` in .huoban/config.yaml, then run `huoban import`.',
-      ),
-      severity: 'info',
-    });
-  }
+  diagnostics.push(
+    ...leftAlone(
+      others.map(({ path }) => path),
+      (names) => `Files of ${listOf(unique(others.map(({ owner }) => owner.id)))} were left alone: ${names}.`,
+      'Add the host to `hosts` in .huoban/config.yaml, then run `huoban import`.',
+    ),
+  );
   return found.filter(({ feature, place }) => isInUse(hosts, feature, place));
 }
 
@@ -114,14 +124,6 @@ export function filesOfHosts(
 export function ignoredNote(disk: Disk, adopted: readonly string[]): Diagnostic[] {
   const ignored = adopted.filter(gitIgnores(disk));
   const message = `Git ignores ${listOf(ignored, 'and', 5)}, and the text is now in .huoban, which is tracked.`;
-  return ignored.length > 0
-    ? [
-        finding(
-          'adoption-note',
-          message,
-          undefined,
-          'If it is personal, move its Profile to .huoban/local/profiles/ before you commit.',
-        ),
-      ]
-    : [];
+  const hint = 'If it is personal, move its Profile to .huoban/local/profiles/ before you commit.';
+  return ignored.length > 0 ? [finding('adoption-note', message, undefined, hint)] : [];
 }

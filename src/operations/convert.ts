@@ -57,12 +57,19 @@ function namesBeside(root: string | undefined, out: string): Set<string> {
   return takenNames(loadWorkspace(new Disk(root, pathProblem(replaced) ? [] : [removing(replaced)])));
 }
 
+const CONVERTIBLE: Record<ImportFileOptions['as'], string> = {
+  Profile: 'a context or rule file',
+  Adapter: 'a skill, a subagent or a command',
+  Policy: "a host's permission file or prose",
+};
+
 function convert(as: ImportFileOptions['as'], input: FileToConvert): Conversion {
   for (const feature of FEATURES) {
     const conversion = feature.convert?.[as]?.(input);
     if (conversion) return conversion;
   }
-  return refuse('usage', `${input.file} cannot be read as a ${as}.`, undefined, 'Run `huoban import --help`.');
+  const hint = "Run `huoban init`, or `huoban import` alone, to adopt all of a host's files.";
+  return refuse('usage', `--as ${as} takes ${CONVERTIBLE[as]}, and ${input.file} is none.`, undefined, hint);
 }
 
 function formatFor(out: string, objects: readonly HuobanObject[], $schema: string): string {

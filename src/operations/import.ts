@@ -2,7 +2,7 @@ import { refuse, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { CONFIG_FILE } from '../files/paths.js';
 import { requireRoot } from '../files/root.js';
 import { commit, exclusively } from '../files/transaction.js';
-import { hostRows } from '../hosts/lookup.js';
+import { projectHosts } from '../hosts/context-places.js';
 import { filesOfHosts, surveyProject } from '../import/survey.js';
 import { readConfig } from '../workspace/config.js';
 import { takeIn, type Imported } from './adopt.js';
@@ -16,7 +16,7 @@ export function importEdits(options: CommonOptions = {}): Outcome<ImportResult> 
     exclusively(requireRoot(options.cwd), (disk) => {
       if (!disk.type(CONFIG_FILE)) refuse('no-workspace', `There is no ${CONFIG_FILE}.`);
       const diagnostics: Diagnostic[] = [];
-      const hosts = hostRows(readConfig(disk, []).config.hosts);
+      const hosts = projectHosts(disk, readConfig(disk, []).config.hosts);
       const files = filesOfHosts(surveyProject(disk, diagnostics), hosts, diagnostics);
       const { changes, result } = takeIn(disk, hosts, files, diagnostics);
       commit(disk.root, changes);

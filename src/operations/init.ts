@@ -5,7 +5,9 @@ import { Disk } from '../files/disk.js';
 import { CONFIG_FILE, WORKSPACE } from '../files/paths.js';
 import { findRoot, realPath } from '../files/root.js';
 import { commit, exclusively } from '../files/transaction.js';
-import { hostRows, readersOf } from '../hosts/lookup.js';
+import { projectHosts } from '../hosts/context-places.js';
+import type { Host } from '../hosts/host.js';
+import { hostRows, isInUse, readersOf } from '../hosts/lookup.js';
 import { filesOfHosts, surveyProject, type SurveyedFile } from '../import/survey.js';
 import { DEFAULT_HOSTS } from '../standard/config.js';
 import { HOST_IDS, type HostId } from '../standard/envelope.js';
@@ -37,20 +39,28 @@ export function toHostId(typed: string): HostId {
   );
 }
 
+const COMMON_FILE = 'AGENTS.md';
 const PROFILES = `${WORKSPACE}/profiles`;
 
 const configText = (hosts: readonly HostId[]): string =>
   `$schema: ${schemaReference(CONFIG_FILE, 'config')}\n# The hosts that \`huoban compile\` writes files for.\nhosts: [${hosts.join(', ')}]\n`;
 
+/** AGENTS.md needs a host that keeps it. Claude Code reads it only until there is a CLAUDE.md. */
+function withKeeper(hosts: Host[], files: readonly SurveyedFile[]): Host[] {
+  const isOrphan =
+    files.some(({ place }) => place === COMMON_FILE) &&
+    readersOf(hosts, 'context', COMMON_FILE).length > 0 &&
+    !isInUse(hosts, 'context', COMMON_FILE);
+  return isOrphan ? [...hostRows(['agents']), ...hosts] : hosts;
+}
+
 /** The hosts whose files were found. Where `agents` is not named, a common file counts for the first named host that it is meant for. */
-function hostsFound(files: readonly SurveyedFile[], named: readonly HostId[] | undefined): HostId[] {
-  const owners = files.flatMap(({ owner, feature, place }) => {
+function hostsFound(files: readonly SurveyedFile[], named: readonly Host[] | undefined): HostId[] {
+  const owners = files.map(({ owner, feature, place }) => {
     if (owner.id !== 'agents' || !named) return owner.id;
-    const readers = readersOf(hostRows(named), feature, place);
-    const meant = readers.filter(
-      (host) => (feature === 'context' ? host.context.home : host.skills?.[0]?.path) === place,
-    );
-    return named.includes('agents') ? 'agents' : (meant.length > 0 ? meant : readers).slice(0, 1).map(({ id }) => id);
+    const readers = readersOf(named, feature, place);
+    const isMeant = ({ context, skills }: Host): boolean => [context.home, skills?.[0]?.path].includes(place);
+    return (readers.find(isMeant) ?? readers[0])?.id;
   });
   return HOST_IDS.filter((id) => owners.includes(id));
 }
@@ -67,9 +77,10 @@ function initIn(disk: Disk, named: HostId[] | undefined): Report<InitResult> {
     return { diagnostics, result: { hosts, adopted: [], carriedBack: [], written: [], pending: [], limited: [] } };
   }
   const everything = surveyProject(disk, diagnostics);
-  const files = named ? filesOfHosts(everything, hostRows(named), diagnostics) : everything;
-  const found = hostsFound(files, named);
-  const hosts = named ?? (found.length > 0 ? found : [...DEFAULT_HOSTS]);
+  const rows = named && withKeeper(projectHosts(disk, named), everything);
+  const files = rows ? filesOfHosts(everything, rows, diagnostics) : everything;
+  const found = hostsFound(files, rows);
+  const hosts = rows ? unique([...named, ...rows.map(({ id }) => id)]) : found.length > 0 ? found : [...DEFAULT_HOSTS];
   const config: Change = writing(CONFIG_FILE, configText(hosts));
   const { changes, result } = takeIn(disk.with([config]), hostRows(found), files, diagnostics);
   const hasProfiles = disk.with(changes).isFolder(PROFILES);

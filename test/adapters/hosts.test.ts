@@ -95,7 +95,7 @@ test('files that no dialect reads are named by init, and only then', () => {
     '.qwen/commands/git/fix.toml': 'prompt = "Fix it."\n',
   });
   expect(repository.outcome.diagnostics.map(({ message }) => message)).toEqual([
-    expect.stringContaining('.clinerules/workflows, .kilocode/mcp.json and .qwen/commands/*.toml.'),
+    expect.stringContaining('.clinerules/workflows, .kilocode/mcp.json and .qwen/commands/git/fix.toml.'),
   ]);
   expect([...importEdits(repository).diagnostics, ...compile(repository).diagnostics]).toEqual([]);
 });

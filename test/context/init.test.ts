@@ -277,3 +277,37 @@ test('any mix of host files adopts with a zero diff, and sharing it loses no tex
     { seed: Number(process.env.SEED ?? 5), numRuns: Number(process.env.RUNS ?? 60) },
   );
 });
+
+test.each(['claude', 'trae'])('AGENTS.md is kept, and reaches %s, where that is the only host named', (host) => {
+  const team = project({ 'AGENTS.md': 'Use tabs.\n' });
+  expect(init({ ...team, hosts: [host] })).toMatchObject({ diagnostics: [], result: { hosts: [host, 'agents'] } });
+  expect(compile(team).diagnostics).toEqual([]);
+  expect(Object.values(team.hostFiles())).toEqual(
+    ['Use tabs.\n', 'Use tabs.\n'].map((text) => expect.stringContaining(text)),
+  );
+});
+
+test('AGENTS.md is adopted for Gemini CLI where its settings name that file', () => {
+  const files = { 'AGENTS.md': 'Use tabs.\n', '.gemini/settings.json': '{"context":{"fileName":"AGENTS.md"}}' };
+  expect(adopted(files, { hosts: ['gemini'] }).outcome.result).toMatchObject({
+    adopted: ['AGENTS.md'],
+    hosts: ['gemini'],
+  });
+});
+
+test('what lies among the rules and skills and is not adopted is named', () => {
+  const left = ['.cursor/rules/plain.md', '.github/instructions/style.md', '.claude/skills/loose.md'];
+  const team = project({
+    ...Object.fromEntries(left.map((file) => [file, 'Text.\n'])),
+    '.cursor/rules/README.md': 'About these rules.\n',
+    '.roo/rules-code/a.md': 'Text.\n',
+    '.claude/skills/cloned/SKILL.md': 'Text.\n',
+    '.claude/skills/cloned/.git/HEAD': '',
+    '.opencode/skill/ship/SKILL.md': '---\nname: ship\ndescription: Ships.\n---\n',
+    '.opencode/skill/ship/notes.md': 'Text.\n',
+  });
+  const { diagnostics, result } = init(team);
+  const named = diagnostics.flatMap(({ message }) => message.match(/\.[\w/-]+(?:\.md)?/g));
+  expect(named.toSorted()).toEqual([...left, '.claude/skills/cloned', '.roo/rules-code'].toSorted());
+  expect(result!.adopted).toEqual(['.opencode/skill/ship']);
+});

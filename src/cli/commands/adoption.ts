@@ -28,7 +28,9 @@ function initSummary({ hosts, adopted, written, pending, limited }: InitResult):
   else if (pending.length > 0) lines.push(`Next: run \`huoban compile\` to write ${some(pending)}.`);
   else lines.push('Next: commit .huoban. From now on, edit there and run `huoban compile`.');
   if (limited.length > 0)
-    lines.push(`Only some hosts had ${countOf(limited.length, 'object')}; \`huoban share\` gives them to all.`);
+    lines.push(
+      `Limited to the hosts that had them: ${countOf(limited.length, 'object')}. \`huoban share\` gives them to all.`,
+    );
   return `${lines.join('\n')}\n`;
 }
 
@@ -76,7 +78,7 @@ export const importCommand = defineCommand({
       'usage',
       'FILE and --as go together, and --out and --force with them.',
       undefined,
-      'Run `huoban import` alone to carry back hand edits.',
+      `Run \`huoban import\` alone to carry back hand edits, or convert one file: \`huoban import ${file ?? 'FILE'} --as Profile\`.`,
     );
   },
   text: (result) =>

@@ -22,6 +22,7 @@ import { carryEntries } from './edited-entries.js';
 import { carryFiles } from './edited-files.js';
 import { entriesIn, sightEntry } from './found-entries.js';
 import { mainFileOf, sightFile } from './found-files.js';
+import { carryRenames } from './renames.js';
 import type { Sighting } from './sighting.js';
 import { storeChanged } from './store-changed.js';
 import { FreeNames, readersOfSightings, storeNew } from './store-new.js';
@@ -106,6 +107,7 @@ export function adoptAdapters(input: ImportInput): Adoption {
     if (entry) adoption.entries.push(entry);
     else adoption.files.push(path);
   }
+  carryRenames(input, existing, sightings);
   const drafts = mergeSightings(workspace.disk, existing, sightings);
   const versionsOf = groupBy(drafts, rivalKey);
   const names = new FreeNames(workspace);

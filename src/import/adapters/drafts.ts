@@ -59,7 +59,7 @@ function hasSameFiles(disk: Disk, draft: Draft, { files }: Sighting): boolean {
 }
 
 /** The spelling with which a sighting is one more copy of the draft, if it is one. */
-function spellingAsCopy(disk: Disk, draft: Draft, sighting: Sighting): Spelling | undefined {
+export function spellingAsCopy(disk: Disk, draft: Draft, sighting: Sighting): Spelling | undefined {
   const { venue, path, name, native } = sighting;
   if (
     (draft.route && draft.route.item.entry.origin !== 'project') ||

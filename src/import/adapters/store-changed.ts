@@ -74,14 +74,15 @@ export function storeChanged(input: ImportInput, draft: Draft, names: FreeNames,
   }
   const pins = draft.pins.filter((pin) => !draft.withdrawn.some(({ path }) => path === pin.path));
   const after = placement({ ...draft, pins }, hosts);
-  const edits = settingKeys(entry, ['spec'], placement(item, item.hosts), after);
+  const naming = draft.name === item.name ? {} : { name: draft.name };
+  const edits = [
+    ...settingKeys(entry, ['spec', 'source'], {}, naming),
+    ...settingKeys(entry, ['spec'], placement(item, item.hosts), after),
+  ];
   if (!entry.implied) adoption.edits.push(...edits);
   else if (edits.length > 0 && entry.object.kind === 'Adapter') {
-    adoption.changes.push(
-      writingObjects(names.adapterFile(nameOf(entry)), {
-        ...entry.object,
-        spec: { ...entry.object.spec, ...compact(after) },
-      }),
-    );
+    const { spec } = entry.object;
+    const object = { ...entry.object, spec: { ...spec, source: { ...spec.source, ...naming }, ...compact(after) } };
+    adoption.changes.push(writingObjects(names.adapterFile(nameOf(entry)), object));
   }
 }

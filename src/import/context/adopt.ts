@@ -2,8 +2,7 @@ import type { ContextFile } from '../../compile/context/assemble.js';
 import { writing, type Change } from '../../files/change.js';
 import { baseName, CONFIG_FILE, LOCAL, WORKSPACE } from '../../files/paths.js';
 import { writeMarkdown } from '../../formats/front-matter.js';
-import { withProjectSettings } from '../../hosts/context-places.js';
-import { hostRows } from '../../hosts/lookup.js';
+import { projectHosts } from '../../hosts/context-places.js';
 import { layerSources } from '../../profile/layer-source.js';
 import { API_VERSION } from '../../standard/envelope.js';
 import { groupBy } from '../../standard/json.js';
@@ -62,7 +61,7 @@ export function adoptTexts(
   const { disk, config, configDocument } = workspace;
   const adoption = emptyAdoption();
   if (files.length === 0) return adoption;
-  const hosts = hostRows(config.hosts).map((host) => withProjectSettings(disk, host));
+  const hosts = projectHosts(disk, config.hosts);
   const texts = readTexts(disk, files, all, hosts, adoption.diagnostics);
   for (const text of texts) {
     const path = disk.resolve(text.found.path);

@@ -1,3 +1,4 @@
+import { isWithin } from '../../files/paths.js';
 import type { Host } from '../../hosts/host.js';
 import { hostRows } from '../../hosts/lookup.js';
 import { scopeKey, type RuleScope } from '../../hosts/rules.js';
@@ -31,14 +32,20 @@ function storedTexts(workspace: Workspace): Map<string, LayerSource> {
   return stored;
 }
 
+/** The layer's files in the rule folders of a draft. */
+const siblingsOf = ({ layer }: LayerSource, { texts }: Draft): string[] =>
+  (layer.files ?? [])
+    .map((file) => spelledHostFile(file).path)
+    .filter((path) => texts.some(({ rule }) => rule && isWithin(rule.place.path, path)));
+
 function extendLayer(source: LayerSource, draft: Draft, hosts: readonly Host[]): SourceEdit[] {
   const { layer, entry, path } = source;
   const { directory } = draft.texts[0]!.found;
   const isMoved = directory !== directoryOf(layer);
   const scope = { ...scopeOfDraft(draft), description: layer.description };
   const { files, extensions } = spellingsOf({ ...draft, content: layer.content! }, layer.name, scope, hosts);
-  const added = new Set(files.map((file) => spelledHostFile(file).path));
-  const kept = isMoved ? [] : (layer.files ?? []).filter((file) => !added.has(spelledHostFile(file).path));
+  const replaced = new Set([...files.map((file) => spelledHostFile(file).path), ...siblingsOf(source, draft)]);
+  const kept = isMoved ? [] : (layer.files ?? []).filter((file) => !replaced.has(spelledHostFile(file).path));
   const values = {
     files: [...kept, ...files],
     ...(isMoved && { directory }),
@@ -63,11 +70,8 @@ export function recogniseTexts(
       .map((directory) => textKey(directory, scopeOfDraft(draft), draft.content))
       .find((each) => stored.has(each));
     const source = stored.get(key ?? '');
-    // A layer has one file in a host's rule folder, so a second there is its own layer.
-    const hasSibling = source?.layer.files
-      ?.map(spelledHostFile)
-      .some(({ path }) => draft.texts.some(({ rule }) => rule && path.startsWith(`${rule.place.path}/`)));
-    if (!source || hasSibling) result.fresh.push(draft);
+    // A layer has one file in a host's rule folder. A second is its own layer, unless the first was renamed to it.
+    if (!source || siblingsOf(source, draft).some((path) => workspace.disk.type(path))) result.fresh.push(draft);
     else result.edits.push(...extendLayer(source, draft, hosts));
     stored.delete(key ?? '');
   }
