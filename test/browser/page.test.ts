@@ -2,6 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { chromium, type Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import which from 'which';
+import { HOST_IDS } from '../../src/index.js';
 import { CHINESE, MARKUP, sample } from './sample.js';
 
 let browser: Browser;
@@ -10,8 +11,9 @@ beforeAll(async () => {
 });
 afterAll(() => browser.close());
 
-async function open(words, options = {}) {
+async function open(words, options = {}, hosts?: readonly string[]) {
   const app = sample(words);
+  if (hosts) app.write({ '.huoban/config.yaml': `hosts: [${hosts.join()}]\n` });
   app.write({ 'page.html': app.run(['explain', '--format', 'html']).stdout });
   const page = await browser.newPage(options);
   onTestFinished(() => page.close());
@@ -20,7 +22,7 @@ async function open(words, options = {}) {
   page.on('console', (message) => seen.push(message.text()));
   const url = pathToFileURL(app.at('page.html')).href;
   await page.goto(url);
-  for (const summary of await page.locator('summary').all()) await summary.click();
+  for (const summary of await page.locator('details:not([open]) > summary').elementHandles()) await summary.click();
   return { page, seen, url };
 }
 
@@ -47,8 +49,8 @@ test('it shows the graph, origins, budgets, enforcement and the timeline', async
     /2was "Words" at profiles\/a\.yaml:\d+Profile\/app profiles\/b\.yaml:\d+/,
   );
   expect((await textOf('#hosts .figures'))[0]).toMatch(/^\d+ of 9,000 bytes/);
-  expect(await textOf('#policy tbody tr:has-text("git push") td[data-label=claude]')).toEqual([
-    expect.stringMatching(/native|guarded/),
+  expect(await textOf('#policy tbody tr:has-text("git push") td[data-label=Hosts]')).toEqual([
+    expect.stringMatching(/(?:native|guarded) claude/),
   ]);
   expect((await textOf('.timeline li div')).slice(-2)).toEqual(['起草 submitted by Words', 'C1 waits: Words']);
   await page.click('nav a:has-text("Runs")');
@@ -62,6 +64,13 @@ test.each([360, 1280])('at %i pixels nothing sticks out of the page, a card or a
     ...[...document.querySelectorAll('.node text')].filter((text) => text.getBBox().width > text.parentNode.querySelector('rect').getBBox().width),
   ].map((element) => element.outerHTML.slice(0, 200))`);
   expect(overflowing).toEqual([]);
+});
+
+test('the Policy table fits the page with every host', async () => {
+  const hosts = HOST_IDS.filter((id) => id !== 'agents');
+  const { page } = await open('Words', { viewport: { width: 1000, height: 800 } }, hosts);
+  expect(await page.locator('#policy tr:has-text("git push") [title]').count()).toBe(hosts.length);
+  expect(await page.locator('#policy .scroll').evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
 });
 
 test("it follows the system's light or dark scheme", async () => {

@@ -53,7 +53,7 @@ const TONES: Record<GraphNode['type'], Tone> = { start: 'plain', stage: 'info', 
 
 const LINE_HEIGHT = 16;
 // A graph that would have to shrink further to fit is scrolled instead.
-const SMALLEST_SCALE = 0.65;
+const SMALLEST_SCALE = 0.3;
 
 function sizeOf({ type, lines: [label = '', ...details] }: GraphNode): Pick<Box, 'width' | 'height'> {
   const width = Math.max(type === 'stage' ? 110 : 40, labelWidth(label), ...details.map(detailWidth)) + 32;

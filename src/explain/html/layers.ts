@@ -1,7 +1,7 @@
 import { countOf } from '../../diagnostics/wording.js';
 import { effectiveProfile, type EffectiveProfile } from '../../profile/effective.js';
 import { locateIn, type LayerSource } from '../../profile/layer-source.js';
-import type { DataNode, Setting } from '../../profile/merge-data.js';
+import { membersOf, type DataNode, type Setting } from '../../profile/merge-data.js';
 import type { MergedLayer } from '../../profile/merge.js';
 import type { ProfileEntry } from '../../profile/order.js';
 import { locateContent, renderLayer } from '../../profile/render.js';
@@ -20,6 +20,9 @@ import {
   type Section,
 } from './markup.js';
 
+// A longer text starts folded.
+const MOST_LINES_OPEN = 8;
+
 const placeOf = ({ source, path }: Setting): Markup => place(locateIn(source, 'data', ...path));
 
 const authorOf = ({ entry }: LayerSource): Content => [
@@ -29,24 +32,26 @@ const authorOf = ({ entry }: LayerSource): Content => [
 ];
 
 function valueRows(node: DataNode, path: ValuePath): Content[][] {
-  const row = (set: Setting, overrode: Setting[] = []): Content[] => [
-    code(formatPath(path)),
+  const row = (set: Setting, at: ValuePath, overrode: Setting[] = []): Content[] => [
+    code(formatPath(at)),
     [
       code(JSON.stringify(set.value)),
       overrode.map((old) => note(markup`was <s>${code(JSON.stringify(old.value))}</s> at ${placeOf(old)}`)),
     ],
     [authorOf(set.source), note(placeOf(set))],
   ];
-  if (node.type === 'map') return [...node.members].flatMap(([key, member]) => valueRows(member, [...path, key]));
-  return node.type === 'list' ? [...node.items.values()].map((item) => row(item)) : [row(node.set, node.overrode)];
+  if (node.type === 'map') return membersOf(node).flatMap(([key, member]) => valueRows(member, [...path, key]));
+  return node.type === 'list'
+    ? [...node.items.values()].map((item, index) => row(item, [...path, index]))
+    : [row(node.set, path, node.overrode)];
 }
 
 function texts(layer: MergedLayer): Content {
   const blocks = layer.pieces.length > 0 ? renderLayer(layer, []).blocks : [];
-  const standing = blocks.map(
-    ({ source, text }) =>
-      markup`<details><summary>${countOf(text.trimEnd().split('\n').length, 'line')} from ${authorOf(source)}${place(locateContent(source, 0))}</summary><pre>${text.trimEnd()}</pre></details>`,
-  );
+  const standing = blocks.map(({ source, text }) => {
+    const lines = text.trimEnd().split('\n').length;
+    return markup`<details${lines <= MOST_LINES_OPEN && ' open'}><summary>${countOf(lines, 'line')} from ${authorOf(source)}${place(locateContent(source, 0))}</summary><pre>${text.trimEnd()}</pre></details>`;
+  });
   const dropped = layer.overridden.map(
     ({ source, by, whole }) =>
       markup`<details><summary><s>${idOf(source.entry)}</s> ${whole ? 'replaced' : 'overridden'} by ${idOf(by.entry)}${place(locateIn(source))}</summary><pre>${source.layer.content ?? JSON.stringify(source.layer.data)}</pre></details>`,

@@ -26,8 +26,7 @@ export const markup = (parts: TemplateStringsArray, ...values: Content[]): Marku
 
 export type Tone = 'good' | 'warn' | 'bad' | 'info' | 'plain';
 
-export const badge = (text: string, tone: Tone = 'plain', title?: string): Markup =>
-  markup`<span class="badge ${tone}"${title && markup` title="${title}"`}>${text}</span>`;
+export const badge = (text: string, tone: Tone = 'plain'): Markup => markup`<span class="badge ${tone}">${text}</span>`;
 
 export const code = (text: string): Markup => markup`<code>${text}</code>`;
 

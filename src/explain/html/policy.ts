@@ -26,22 +26,25 @@ function match([key, values]: [string, string[]]): Content {
   return markup`<div><span class="note">${key}</span> ${codeList(values.slice(0, MOST_SHOWN))}${more}</div>`;
 }
 
-function ruleRow(
-  { effect, when, reason, policy, file, line, hosts }: EnforcementTable['rows'][number],
-  ids: HostId[],
-): Content[] {
-  const matches = (Object.entries(when) as [string, string[]][]).map(match);
-  const cells = ids.map((id) => {
-    const { status, why } = hosts[id]!;
-    return badge(status === 'excluded' ? 'n/a' : status, TONES[status], `${id} ${why}`);
+/** One line for each way in which the rule is held, so that any number of hosts fits. */
+function holders(hosts: EnforcementTable['rows'][number]['hosts'], ids: HostId[]): Content {
+  return Object.entries(TONES).map(([status, tone]) => {
+    const names = ids
+      .filter((id) => hosts[id]!.status === status)
+      .map((id, index) => markup`${index > 0 && ', '}<span title="${id} ${hosts[id]!.why}">${id}</span>`);
+    return names.length > 0 && markup`<div>${badge(status === 'excluded' ? 'n/a' : status, tone)} ${names}</div>`;
   });
-  return [effectBadge(effect), [matches, note(reason)], [policy, note(place({ file, line }))], ...cells];
 }
 
-export function policySection({ hosts, rows }: EnforcementTable): Section {
+export function policySection({ hosts: ids, rows }: EnforcementTable): Section {
   const table = dataTable(
-    ['Effect', 'When', 'From', ...hosts],
-    rows.map((row) => ruleRow(row, hosts)),
+    ['Effect', 'When', 'Hosts', 'From'],
+    rows.map(({ effect, when, reason, policy, file, line, hosts }) => [
+      effectBadge(effect),
+      [(Object.entries(when) as [string, string[]][]).map(match), note(reason)],
+      holders(hosts, ids),
+      [policy, note(place({ file, line }))],
+    ]),
   );
   return {
     title: 'Policy',

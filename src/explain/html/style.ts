@@ -31,7 +31,6 @@ h3 { margin: 0 0.25rem 0 0; min-width: 0; font-size: 15px; }
 .lead { margin: 0.1rem 0 1rem; color: var(--soft); }
 .card { margin-bottom: 0.85rem; overflow: hidden; border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
 .card > header { display: flex; flex-wrap: wrap; align-items: center; gap: 0.4rem; padding: 0.75rem 1rem; }
-.card > header .place { margin-left: auto; }
 .card > .note { margin: -0.4rem 1rem 0.75rem; }
 .card > header + :not(.note), .card > .note + *, .card > details { border-top: 1px solid var(--line); }
 code, pre { font: 12.5px/1.55 var(--mono); }
@@ -83,7 +82,7 @@ marker path { fill: var(--edge); }
 .timeline li:last-child::before { content: none; }
 .timeline li::after { content: ''; position: absolute; left: 0; top: 0.6rem; width: 9px; height: 9px; border-radius: 50%; background: var(--tone); }
 time { color: var(--soft); font: 12px/21px var(--mono); white-space: nowrap; }
-@media (min-width: 761px) { #policy td:nth-child(2) { min-width: 16rem; } td .place { white-space: nowrap; } }
+@media (min-width: 761px) { #policy :is(td:nth-child(2), td:nth-child(3)) { width: 32%; } .card > header .place { margin-left: auto; } }
 @media (max-width: 760px) {
   main, nav > div, body > footer { padding-inline: 0.75rem; }
   nav h1 span, nav a span, thead { display: none; }
