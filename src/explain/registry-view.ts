@@ -9,6 +9,7 @@ import { paragraphs, section, type View } from './view.js';
 const REVIEW_WORDS = { none: 'not reviewed', unpinned: 'review pins no content', expired: 'changed since its review' };
 
 function reviewWords(workspace: Workspace, entry: Entry): string {
+  if (entry.object.kind === 'Profile') return 'needs no review';
   const { state, level } = reviewOf(workspace, entry);
   return state === 'current' ? level : REVIEW_WORDS[state];
 }

@@ -82,7 +82,9 @@ function findingsAfter(workspace: Workspace, plans: readonly CopyPlan[]): Diagno
     if (!plan || plan.changes.length === 0) return [plan ? found : { ...found, severity: 'warning' }];
     const place = [found.file!.slice(pinFolder(plan.after!).length + 1), found.line].filter(Boolean).join(':');
     const message = `Cannot sync ${plan.declared!.label}, because of its ${place}: ${found.message}`;
-    return [{ ...found, message, ...locateSource(plan.declared!) }];
+    const hint =
+      found.code === 'unresolved-reference' ? 'Mend the source, or list the one that it needs too.' : found.hint;
+    return [{ ...found, message, hint, ...locateSource(plan.declared!) }];
   });
 }
 
@@ -131,6 +133,10 @@ function vendor(disk: Disk, plans: CopyPlan[], earlier: Diagnostic[]): Report<Re
   const sources = plans.map((plan) =>
     describe(disk, plan, (plan.after && provided.get(pinFolder(plan.after))?.map(idOf)) ?? []),
   );
+  for (const [index, { declared }] of plans.entries()) {
+    if (declared && sources[index]!.objects.length === 0)
+      diagnostics.push(finding('source-empty', `${declared.label} provides nothing.`, locateSource(declared)));
+  }
   const { folder: backup, changes: copies } = backingUp(
     disk,
     plans.flatMap((plan) => plan.handEdits),

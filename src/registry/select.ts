@@ -3,7 +3,7 @@ import { refuseOverLimit, type Disk } from '../files/disk.js';
 import { baseName, foldCase, isPortablePath, isWithin, joinPath, parentOf, WORKSPACE } from '../files/paths.js';
 import { compareText } from '../standard/json.js';
 import { MAX_OBJECTS, type SizeLimit } from '../standard/limits.js';
-import { adapterFile, isSkillFile } from '../workspace/adapter-sources.js';
+import { adapterFile, isFolderNote, isSkillFile, skillFolders } from '../workspace/adapter-sources.js';
 import { isDataFile, isMarkdownFile, looseFiles } from '../workspace/discover.js';
 import { readObjectFile, type ReadObjects } from '../workspace/object-files.js';
 import { skillMembership, vendoredObjectFiles } from '../workspace/vendored.js';
@@ -71,7 +71,7 @@ function sharedFiles(disk: Disk, base: string, { files, badLinks }: Listing): st
   return files.filter((file) => {
     if (isInSkill(file) || isHidden(file)) return isInSkill(file);
     if (isDataFile(file)) return OBJECT_FOLDER.test(file) || looksLikeObjects.has(joinPath(base, file));
-    return isMarkdownFile(file) && MARKDOWN_FOLDER.test(file);
+    return isMarkdownFile(file) && MARKDOWN_FOLDER.test(file) && !isFolderNote(disk, joinPath(base, file));
   });
 }
 
@@ -102,6 +102,21 @@ function refuseUnportable(paths: Iterable<string>): void {
   }
 }
 
+/** Skills load only from `skills/`, so one that is kept elsewhere moves there, unless it mirrors one that is. */
+function placesInCopy(shared: string[], name: string): [inCopy: string, file: string][] {
+  const isInPlace = (file: string): boolean => isWithin('skills', file);
+  const skillFiles = shared.filter(isSkillFile);
+  const names = new Set(skillFolders(skillFiles.filter(isInPlace)).map(baseName));
+  const strays = skillFiles.filter((file) => !isInPlace(file));
+  const isStray = skillMembership(strays);
+  const isMirror = skillMembership(strays.filter((file) => names.has(baseName(parentOf(file)) || name)));
+  const prefix = strays.some((file) => parentOf(file) === '') ? `skills/${name}` : 'skills';
+  return shared.flatMap((file): [string, string][] => {
+    if (isInPlace(file) || !isStray(file)) return [[file, file]];
+    return isMirror(file) ? [] : [[`${prefix}/${file}`, file]];
+  });
+}
+
 /**
  * What to copy from a source, laid out like `.huoban`. `disk` is rooted at the source, so nothing leads out of it.
  * `name` names the skill of a source that is one skill.
@@ -109,12 +124,9 @@ function refuseUnportable(paths: Iterable<string>): void {
 export function selectFiles(disk: Disk, name: string): SourceFiles {
   const base = disk.isFolder(WORKSPACE) ? WORKSPACE : '';
   const shared = sharedFiles(disk, base, listSource(disk, base));
-  const isBareSkills = shared.every(skillMembership(shared)) && !shared.some((file) => isWithin('skills', file));
-  const prefix = !isBareSkills ? '' : shared.includes('SKILL.md') ? `skills/${name}` : 'skills';
-  const taken = new Map([
-    ...shared.map((file): [string, string] => [joinPath(prefix, file), joinPath(base, file)]),
-    ...pointedAt(disk, base, shared),
-  ]);
+  const taken = new Map(pointedAt(disk, base, shared));
+  const others = shared.filter((file) => !taken.has(file));
+  for (const [inCopy, file] of placesInCopy(others, name)) taken.set(inCopy, joinPath(base, file));
   refuseUnportable(taken.keys());
   const size = [...taken.values()].reduce((sum, file) => sum + disk.stat(file).size, 0);
   refuseOverLimit('it', size, SOURCE_LIMIT);

@@ -156,6 +156,17 @@ describe('what is taken', () => {
       ['Policy/baseline'],
     ],
     ['a folder of skills', BASELINE, 'skills', ['Adapter/review']],
+    [
+      'skills beside other things, less a mirror and a README',
+      {
+        ...BASELINE,
+        'profiles/README.md': 'About.\n',
+        'pdf/SKILL.md': skill('pdf'),
+        'plugins/a/skills/review/SKILL.md': skill('review'),
+      },
+      undefined,
+      ['Adapter/pdf', ...PROVIDED],
+    ],
     ['one skill', BASELINE, 'skills/review', ['Adapter/review']],
   ])('%s', async (_layout, files, subfolder, provided) => {
     const repo = repository(files);
@@ -198,6 +209,16 @@ describe('what is taken', () => {
       }
     },
   );
+
+  test('nothing from a hidden folder that is not named, and it says so', async () => {
+    const repo = repository({ '.claude/skills/review/SKILL.md': skill('review') });
+    expect(codesOf(await sync(consumer([gitSource(repo)])))).toEqual(['source-empty']);
+    expect(objectsOf(await sync(consumer([gitSource(repo, { path: '.claude' })])))).toEqual(['Adapter/review']);
+  });
+
+  test('a source that is written wrongly is one finding', () => {
+    expect(codesOf(validate(consumer([{ type: 'git', path: 'org' }])))).toEqual(['invalid-value']);
+  });
 
   test('only the kinds that the index includes', async () => {
     const spec = { sources: [gitSource(repository())], index: { includeKinds: ['Policy'] } };

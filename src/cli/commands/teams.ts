@@ -1,4 +1,4 @@
-import { countOf } from '../../diagnostics/wording.js';
+import { countOf, listOf } from '../../diagnostics/wording.js';
 import { paragraphs, table } from '../../explain/view.js';
 import { registrySync, type RegistrySyncOptions, type RegistrySyncResult, type SyncedSource } from '../../index.js';
 import { serve } from '../../mcp/server.js';
@@ -17,13 +17,13 @@ function sourceRow({ state, source, commit, previousCommit, objects }: SyncedSou
 function syncSummary({ sources, backup }: RegistrySyncResult): string {
   if (sources.length === 0) return 'Nothing to sync: there is no Registry in .huoban/registries.\n';
   const diffs = sources.flatMap(({ files }) => files.map(({ diff }) => diff ?? '')).join('');
-  const hasNew = sources.some(({ state }) => state === 'added');
+  const added = sources.flatMap(({ state, objects }) => (state === 'added' ? objects : []));
   return paragraphs(
     paintDiff(diffs, painter(STDOUT)),
     table(sources.map(sourceRow)),
     backup ? `The vendored files that had been edited are in ${backup}.` : '',
-    hasNew
-      ? 'A synced object applies once you name it: in profileRefs, policyRefs or adapterRefs of the config, or in extends.'
+    added.length > 0
+      ? `New: ${listOf(added, 'and', 12)}.\nEach applies once you name it: in profileRefs, policyRefs or adapterRefs of the config, or in extends.`
       : '',
   );
 }

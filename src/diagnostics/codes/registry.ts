@@ -11,6 +11,11 @@ export const registryCodes = {
     meaning: 'An `http` or `mcp` source is valid in the standard, but huoban cannot sync it, so it provides nothing.',
     hint: 'Publish the objects in a git repository or a folder, and use a `git` or `local` source.',
   },
+  'source-empty': {
+    severity: 'warning',
+    meaning: 'A source was synced, and has no object, skill, subagent or command in the places that huoban looks.',
+    hint: 'Keep Markdown rules in profiles/. To read a hidden folder such as .claude, give it as the `path`.',
+  },
   'source-credential': {
     severity: 'warning',
     secret: true,

@@ -1,4 +1,4 @@
-import { collecting, finding, type Diagnostic } from '../../diagnostics/diagnostic.js';
+import { collecting, finding, isError, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import { htmlPage } from '../../explain/html/page.js';
 import { registryView } from '../../explain/registry-view.js';
 import { policiesInForce } from '../../policy/effective.js';
@@ -17,7 +17,7 @@ function checkSources(workspace: Workspace): Diagnostic[] {
   const pins = workspace.loose ? undefined : collecting([], () => readPins(workspace.disk));
   return declaredSources(workspace, pins ?? []).flatMap((declared) => {
     const found = sourceFindings(declared);
-    if (!pins || declared.pin || !canSync(declared)) return found;
+    if (!pins || declared.pin || !canSync(declared) || found.some(isError)) return found;
     return [...found, finding('source-not-synced', `${declared.label} has not been synced.`, locateSource(declared))];
   });
 }
