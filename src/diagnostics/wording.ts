@@ -1,20 +1,34 @@
 import { distance } from 'fastest-levenshtein';
 
 // Comparing against every name of a huge workspace for every bad reference would be quadratic.
-const MOST_CANDIDATES = 2000;
+export const MOST_CANDIDATES = 2000;
+
+const lastWord = (text: string): string => text.slice(Math.max(text.lastIndexOf('/'), text.lastIndexOf(' ')) + 1);
+
+const lettersOf = (text: string): string => text.split('').sort().join('');
+
+/** How many slips of the hand lie between two words. `most` is the number that still counts as a likeness. */
+function slipsBetween(typed: string, known: string, most: number): number {
+  const edits = distance(typed, known);
+  if (edits === 0) return 0;
+  // `start` for `run start`, or `Profile/base` for `base`.
+  if (lastWord(typed) === lastWord(known)) return 0.5;
+  if (edits === 2 && lettersOf(typed) === lettersOf(known)) return 1;
+  const isPrefix = Math.min(typed.length, known.length) > 3 && (typed.startsWith(known) || known.startsWith(typed));
+  return isPrefix ? Math.min(edits, most + 0.5, 2.5) : edits;
+}
 
 /** The candidate that `word` is most likely a misspelling of. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
   const typed = word.toLowerCase();
+  const most = typed.length < 2 ? 0 : Math.max(1, Math.floor(lastWord(typed).length / 3));
   let best: string | undefined;
-  let bestDistance = Math.max(2, Math.floor(typed.length / 3)) + 1;
+  let fewest = most + 1;
   let seen = 0;
   for (const candidate of candidates) {
     if (++seen > MOST_CANDIDATES) break;
-    const known = candidate.toLowerCase();
-    const isPrefix = Math.min(typed.length, known.length) > 3 && (typed.startsWith(known) || known.startsWith(typed));
-    const apart = Math.min(distance(typed, known), isPrefix ? 2.5 : Infinity);
-    if (apart < bestDistance && apart < typed.length) [best, bestDistance] = [candidate, apart];
+    const slips = slipsBetween(typed, candidate.toLowerCase(), most);
+    if (slips < fewest) [best, fewest] = [candidate, slips];
   }
   return best;
 }

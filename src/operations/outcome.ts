@@ -1,7 +1,9 @@
+import path from 'node:path';
 import { CODES } from '../diagnostics/codes.js';
 import { collecting, findingsOf, isError, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { codeFrame } from '../explain/code-frame.js';
 import { Disk } from '../files/disk.js';
+import { relativePath } from '../files/paths.js';
 import { findRoot, realPath } from '../files/root.js';
 import { normalizeText } from '../files/text.js';
 import { distinctFindings } from '../profile/effective.js';
@@ -34,31 +36,41 @@ export interface Context {
   root?: string;
 }
 
-function withFrames(diagnostics: Diagnostic[], cwd: string | undefined, context: Context): Diagnostic[] {
-  const lines = new Map<string, string[] | undefined>();
-  let disk: Disk | undefined;
+/** Gives a function that reads one line of a file, if it is there. */
+function lineReader(root: string): (file: string, line: number) => string | undefined {
+  const disk = new Disk(root);
+  const texts = new Map<string, string[] | undefined>();
   const read = (file: string): string[] | undefined => {
-    disk ??= new Disk(context.root ?? findRoot(realPath(cwd ?? '.')) ?? realPath(cwd ?? '.'));
-    const bytes = disk.bytes(file, OBJECT_FILE);
+    const bytes = collecting([], () => disk.bytes(file, OBJECT_FILE));
     return bytes && normalizeText(bytes.toString()).split('\n');
   };
+  return (file, line) => {
+    if (!texts.has(file)) texts.set(file, read(file));
+    return texts.get(file)?.[line - 1];
+  };
+}
+
+/** Adds code frames, and makes each path count from the project that the caller is in, or else from `cwd`. */
+function presented(diagnostics: Diagnostic[], { cwd = '.' }: CommonOptions, context: Context): Diagnostic[] {
+  const here = diagnostics.some(({ file }) => file) && collecting([], () => realPath(cwd));
+  if (!here) return diagnostics;
+  const home = findRoot(here) ?? here;
+  const root = context.root ?? home;
+  const lineOf = lineReader(root);
+  const prefix = relativePath(home, root);
   const secretFiles = new Set(diagnostics.flatMap(({ code, file }) => (CODES[code].secret ? file : [])));
-  return distinctFindings(diagnostics).map((found) => {
-    const { file, line, column, code } = found;
-    if (!file || !line || secretFiles.has(file) || CODES[code].loss || found.detail || code === 'not-utf8')
-      return found;
-    if (!lines.has(file))
-      lines.set(
-        file,
-        collecting([], () => read(file)),
-      );
-    const text = lines.get(file)?.[line - 1];
-    return text === undefined ? found : { ...found, frame: codeFrame(file, text, line, column) };
+  return diagnostics.map((found) => {
+    const { file, line, column, code, detail } = found;
+    if (!file) return found;
+    const placed = prefix ? { ...found, file: relativePath(home, path.join(root, file)) } : found;
+    if (!line || secretFiles.has(file) || CODES[code].loss || detail || code === 'not-utf8') return placed;
+    const text = lineOf(file, line);
+    return text === undefined ? placed : { ...placed, frame: codeFrame(file, text, line, column) };
   });
 }
 
 function finish<Result>(report: Report<Result | null>, options: CommonOptions, context: Context): Outcome<Result> {
-  const diagnostics = withFrames(report.diagnostics ?? [], options.cwd, context);
+  const diagnostics = presented(distinctFindings(report.diagnostics ?? []), options, context);
   return { ok: (report.ok ?? true) && !diagnostics.some(isError), diagnostics, result: report.result };
 }
 

@@ -1,6 +1,9 @@
 import { collecting, isError, refuse, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { listOf } from '../diagnostics/wording.js';
 import { isWithin, WORKSPACE } from '../files/paths.js';
+import { findRoot, realPath } from '../files/root.js';
 import { commit, exclusively } from '../files/transaction.js';
+import { compareText, groupBy } from '../standard/json.js';
 import { generationEdits, generationFindings, trackGenerations } from '../sync/generations.js';
 import { ownershipChanges, readOwnership } from '../sync/lock.js';
 import { editingSources } from '../workspace/authoring.js';
@@ -52,24 +55,38 @@ function allFindings(workspace: Workspace): Diagnostic[] {
 }
 
 const byPosition = (a: Diagnostic, b: Diagnostic): number =>
-  a.file === b.file
-    ? (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0)
-    : (a.file ?? '') < (b.file ?? '')
-      ? -1
-      : 1;
+  compareText(a.file ?? '', b.file ?? '') || (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0);
 
-/** Checks schemas, references and meaning, and gives every finding in one go. */
-export function validate(options: ValidateOptions = {}): Outcome<ValidateResult> {
+/** Checks what is named in one workspace, or in none. */
+function validateTogether(options: ValidateOptions, names: string[]): Outcome<ValidateResult> {
   return operation(options, (context) => {
-    let { workspace, paths } = loadNamed(options, options.paths ?? [], context);
+    let { workspace, paths } = loadNamed(options, names, context);
     const isNamed = (file: string): boolean => paths.length === 0 || paths.some((named) => isWithin(named, file));
     const fixed = options.fix && !workspace.loose ? raiseGenerations(workspace.disk.root, isNamed) : [];
-    if (fixed.length > 0) ({ workspace, paths } = loadNamed(options, options.paths ?? [], context));
+    if (fixed.length > 0) ({ workspace, paths } = loadNamed(options, names, context));
     const diagnostics = allFindings(workspace).filter(({ file }) => file === undefined || isNamed(file));
     const objects = [...workspace.entries, ...workspace.personal].filter(({ file }) => isNamed(file)).map(idOf);
     if (workspace.loose && objects.length + diagnostics.length === 0) {
-      refuse('no-workspace', `There is no ${WORKSPACE} folder here or above, and no object was found.`);
+      if (names.length === 0) refuse('no-workspace', `There is no ${WORKSPACE} folder here or above, and no object.`);
+      refuse('usage', `There is no object in ${listOf(names, 'or')}.`, undefined, 'Name files or folders of objects.');
     }
     return { result: { objects, fixed }, diagnostics: diagnostics.sort(byPosition) };
   });
+}
+
+/** Checks schemas, references and meaning, and gives every finding in one go. */
+export function validate(options: ValidateOptions = {}): Outcome<ValidateResult> {
+  const { cwd, paths = [] } = options;
+  // Each path is checked with the workspace that holds it, and one repository may have several.
+  const groups = [...groupBy(paths, (named) => collecting([], () => findRoot(realPath(named, cwd)))).values()];
+  if (groups.length < 2) return validateTogether(options, paths);
+  const outcomes = groups.map((names) => validateTogether(options, names));
+  return {
+    ok: outcomes.every(({ ok }) => ok),
+    diagnostics: outcomes.flatMap(({ diagnostics }) => diagnostics),
+    result: {
+      objects: outcomes.flatMap(({ result }) => result?.objects ?? []),
+      fixed: outcomes.flatMap(({ result }) => result?.fixed ?? []),
+    },
+  };
 }

@@ -9,6 +9,7 @@ import { HOST_IDS } from '../standard/envelope.js';
 import { isMap, unique } from '../standard/json.js';
 import { OBJECT_FILE } from '../standard/limits.js';
 import { schemaFindings } from './schema-findings.js';
+import { schemaErrors } from './schemas.js';
 
 export interface LoadedConfig {
   config: Config;
@@ -16,6 +17,29 @@ export interface LoadedConfig {
 }
 
 export const defaultConfig = (): LoadedConfig => ({ config: { hosts: [...DEFAULT_HOSTS] }, configDocument: undefined });
+
+/** The settings that have no mistake of their own, so that what they refer to is checked in the same go. */
+function soundPart(value: unknown): Config {
+  const { config } = defaultConfig();
+  const isSound = ([key, setting]: [string, unknown]): boolean =>
+    schemaErrors('config', { ...config, [key]: setting }).length === 0;
+  return { ...config, ...Object.fromEntries(Object.entries(isMap(value) ? value : {}).filter(isSound)) };
+}
+
+function budgetFindings({ budgets = {} }: Config, document: SourceDocument): Diagnostic[] {
+  const known: string[] = ['default', ...HOST_IDS];
+  return Object.keys(budgets)
+    .filter((key) => !known.includes(key))
+    .map((key) => {
+      const hint = didYouMean(key, known) ?? 'Key a budget by host id or `default`.';
+      return finding(
+        'unknown-field',
+        `Unknown host "${key}" in budgets.`,
+        document.locate(['budgets', key], 'key'),
+        hint,
+      );
+    });
+}
 
 export function readConfig(disk: Disk, diagnostics: Diagnostic[]): LoadedConfig {
   const documents = collecting(diagnostics, () => {
@@ -36,15 +60,7 @@ export function readConfig(disk: Disk, diagnostics: Diagnostic[]): LoadedConfig 
     document.value.hosts = document.value.hosts.map((id: unknown) => (typeof id === 'string' ? id.toLowerCase() : id));
   }
   const findings = schemaFindings('config', document);
-  diagnostics.push(...findings);
-  if (findings.length > 0) return defaultConfig();
-  const config = document.value as Config;
-  const budgetKeys: string[] = ['default', ...HOST_IDS];
-  for (const key of Object.keys(config.budgets ?? {}).filter((name) => !budgetKeys.includes(name))) {
-    const hint = didYouMean(key, budgetKeys) ?? 'Key a budget by host id or `default`.';
-    diagnostics.push(
-      finding('unknown-field', `Unknown host "${key}" in budgets.`, document.locate(['budgets', key], 'key'), hint),
-    );
-  }
+  const config = findings.length > 0 ? soundPart(document.value) : (document.value as Config);
+  diagnostics.push(...findings, ...budgetFindings(config, document));
   return { config: { ...config, hosts: unique(config.hosts) }, configDocument: document };
 }

@@ -1,5 +1,5 @@
 import { finding, type Diagnostic } from '../diagnostics/diagnostic.js';
-import { didYouMean } from '../diagnostics/wording.js';
+import { didYouMean, listOf } from '../diagnostics/wording.js';
 import type { ValuePath } from '../standard/json.js';
 import { SIDE_EFFECTS, toSideEffect } from '../standard/side-effects.js';
 import { idOf, locate, type Entry } from './workspace.js';
@@ -21,7 +21,8 @@ export function checkObject(entry: Entry): Diagnostic[] {
     names.flatMap((name, index) => {
       if (toSideEffect(name) === name) return [];
       const message = `"${name}" is not one of the standard's side effects, so it counts as unknown.`;
-      return finding('unknown-side-effect', message, locate(entry, [...path, index]), didYouMean(name, SIDE_EFFECTS));
+      const hint = didYouMean(name, SIDE_EFFECTS) ?? `Use ${listOf(SIDE_EFFECTS, 'or')}.`;
+      return finding('unknown-side-effect', message, locate(entry, [...path, index]), hint);
     }),
   );
   const { generation = 1 } = entry.object.metadata;

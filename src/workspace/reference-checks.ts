@@ -1,18 +1,22 @@
 import { finding, type Diagnostic } from '../diagnostics/diagnostic.js';
-import { didYouMean } from '../diagnostics/wording.js';
+import { didYouMean, listOf, MOST_CANDIDATES } from '../diagnostics/wording.js';
 import { WORKSPACE } from '../files/paths.js';
 import type { SourceDocument } from '../formats/document.js';
 import { refName } from '../standard/envelope.js';
+import { KINDS } from '../standard/objects.js';
 import { configReferences, referencesOf, type Reference } from '../standard/references.js';
 import { idOf, locate, nameOf, type Entry, type Workspace } from './workspace.js';
 
-function* namesOf(workspace: Workspace, kind: Reference['kind']): Generator<string> {
-  for (const entry of workspace.all(kind)) yield nameOf(entry);
-}
-
-function elsewhere(workspace: Workspace): string | undefined {
-  if (workspace.loose) return 'Name the file that holds it too.';
-  return workspace.all('Registry').length > 0 ? 'If a Registry provides it, run `huoban registry sync`.' : undefined;
+function hintFor(workspace: Workspace, kind: Reference['kind'], name: string): string | undefined {
+  const names = workspace.all(kind).slice(0, MOST_CANDIDATES).map(nameOf);
+  const likely = didYouMean(name.replace(/\.(?:md|ya?ml|json)$/, ''), names);
+  if (likely) return likely;
+  const namesake = KINDS.find((other) => workspace.get(other, name));
+  if (namesake) return `${namesake}/${name} is of another kind.`;
+  if (workspace.loose) return 'Name the file that holds it too, or their folder.';
+  if (workspace.all('Registry').length > 0 && kind !== 'Trust' && kind !== 'Run')
+    return 'If a Registry provides it, run `huoban registry sync`; add --update if it is new there.';
+  return names.length > 0 ? `Add it, or name ${listOf(names, 'or', 8)}.` : undefined;
 }
 
 function checkReference(
@@ -36,8 +40,7 @@ function checkReference(
   if (kind === 'Profile' && workspace.personal.some((entry) => nameOf(entry) === name)) {
     return isPersonal ? [] : [finding('personal-reference', `Profile/${name} is personal.`, at)];
   }
-  const hint = didYouMean(name, namesOf(workspace, kind)) ?? elsewhere(workspace);
-  return [finding('unresolved-reference', `There is no ${kind} named "${name}".`, at, hint)];
+  return [finding('unresolved-reference', `There is no ${kind} named "${name}".`, at, hintFor(workspace, kind, name))];
 }
 
 function checkCycles(workspace: Workspace): Diagnostic[] {
@@ -62,6 +65,27 @@ function checkCycles(workspace: Workspace): Diagnostic[] {
   return diagnostics;
 }
 
+/** A Policy dropped among the Profiles, or the reverse, looks as if it applied. */
+function checkPlacement(workspace: Workspace): Diagnostic[] {
+  const homes = { Profile: 'profiles', Policy: 'policies' } as const;
+  const misplaced = [...workspace.all('Profile'), ...workspace.all('Policy')].filter(
+    ({ applies, object }) => applies.length > 0 && !applies.includes(object.kind),
+  );
+  if (misplaced.length === 0) return [];
+  const references = [
+    ...configReferences(workspace.config),
+    ...workspace.entries.flatMap(({ object }) => referencesOf(object)),
+  ];
+  const referred = new Set<Entry | undefined>(references.map(({ kind, ref }) => workspace.get(kind, ref)));
+  return misplaced
+    .filter((entry) => !referred.has(entry))
+    .map((entry) => {
+      const home = `${WORKSPACE}/${homes[entry.object.kind]}`;
+      const message = `${idOf(entry)} has no effect: it is outside ${home}, and nothing refers to it.`;
+      return finding('ignored-file', message, locate(entry, ['kind']), `Move it to ${home}, or name it in the config.`);
+    });
+}
+
 export function checkReferences(workspace: Workspace): Diagnostic[] {
   const { config, configDocument } = workspace;
   return [
@@ -72,5 +96,6 @@ export function checkReferences(workspace: Workspace): Diagnostic[] {
       referencesOf(object).flatMap((ref) => checkReference(workspace, ref, document, origin === 'personal')),
     ),
     ...checkCycles(workspace),
+    ...checkPlacement(workspace),
   ];
 }

@@ -5,6 +5,7 @@ import { codesOf, object, project, workspace } from '../support/project.js';
 const profile = (name, spec = {}, metadata = {}) =>
   object('Profile', name, { layers: [{ name, content: name }], ...spec }, metadata);
 const HEAD = 'apiVersion: huoban.dev/v1alpha1\nkind: Profile\nmetadata:\n  name: a\n';
+const POLICY = `${HEAD.replace('Profile', 'Policy')}spec:\n  rules:\n`;
 const findings = (text, file = 'a.yaml') =>
   validate(workspace(['claude'], { [`.huoban/profiles/${file}`]: text })).diagnostics;
 
@@ -25,6 +26,19 @@ describe('one mistake gives one finding, with its position and a hint', () => {
     [`${HEAD.replace('Profile', 'Profil')}spec: {}\n`, 'unknown-kind', 2, 7, '"Profile"'],
     [`${HEAD.replace('Profile', 'Lifecycle')}spec: {}\n`, 'unknown-kind', 2, 7, 'spec.lifecycle'],
     [`${HEAD.replace('name: a', 'name: a b')}spec: { layers: [] }\n`, 'invalid-value', 4, 9, 'owner/'],
+    [`${HEAD.replace('  name', 'name')}spec: { layers: [] }\n`, 'unknown-field', 4, 1, 'belongs in metadata'],
+    [`${HEAD}layers: []\n`, 'unknown-field', 5, 1, 'belongs in spec'],
+    [`${HEAD}spec:\nlayers: []\n`, 'unknown-field', 6, 1, 'belongs in spec'],
+    [`${HEAD}  spec: { layers: [] }\n`, 'unknown-field', 5, 3, 'at the top'],
+    [`${HEAD}spec:\n  layers:\n  - name: x\n  content: y\n`, 'unknown-field', 8, 3, 'in spec.layers[0]'],
+    [`${HEAD}spec:\n  layers:\n  - name: x\n    extends: [b]\n`, 'unknown-field', 8, 5, 'less: it belongs in spec.'],
+    [`${HEAD}spec:\n  layers:\n    name: x\n`, 'invalid-value', 6, 3, '"- "'],
+    [`${HEAD}spec:\n  layers: []\n  rules: []\n`, 'unknown-field', 7, 3, 'Policy'],
+    [`${HEAD.replace('name: a', 'name:a')}spec: { layers: [] }\n`, 'invalid-value', 4, 3, 'space after the colon'],
+    [`${HEAD.replace(/.*\n/, '')}spec: { layers: [] }\n`, 'missing-field', 1, 1, 'huoban.dev/v1alpha1'],
+    [`${POLICY}  - effect: deny\n    commands: [rm]\n`, 'unknown-field', 8, 5, 'in spec.rules[0].when'],
+    [`${POLICY}  - when: { commands: [rm] }\n`, 'missing-field', 7, 5, 'allow, deny or requireApproval'],
+    [`${POLICY}  - { effect: deny, when: rm }\n`, 'invalid-value', 7, 27, 'exactCommands'],
   ])('%#', (text, code, line, column, hint) => {
     expect(findings(text)).toEqual([
       expect.objectContaining({
@@ -90,6 +104,52 @@ test('every finding comes in one go, across files and the objects of one file', 
   ]);
   expect(diagnostics[0].message).toContain('a → b → a');
   expect(diagnostics[4].message).toMatch(/d\.yaml:4.*e\.yaml:4/);
+});
+
+test('a mistake in one setting of the config does not hide those in the others', () => {
+  const team = project({ '.huoban/config.yaml': 'hosts: [vim]\nprofileRefs: [nope]\nbudgets: { cluade: 9 }\n' });
+  expect(codesOf(validate(team))).toEqual(['invalid-value', 'unresolved-reference', 'unknown-field']);
+});
+
+test.each([
+  ['profileRefs: [Profile/style]', 'Did you mean "style"?'],
+  ['profileRefs: [profiles/style.md]', 'Did you mean "style"?'],
+  ['profileRefs: [stlye]', 'Did you mean "style"?'],
+  ['profileRefs: [scope]', 'Add it, or name style.'],
+  ['policyRefs: [style]', 'Profile/style is of another kind.'],
+])('the reference %s is told what there is', (line, hint) => {
+  const team = project({ '.huoban/config.yaml': `hosts: [claude]\n${line}\n`, '.huoban/profiles/style.md': 'Tabs.\n' });
+  expect(validate(team).diagnostics).toMatchObject([{ code: 'unresolved-reference', hint }]);
+});
+
+test('a Policy among the Profiles is pointed out, until something refers to it', () => {
+  const team = workspace(['claude'], { '.huoban/profiles/safe.yaml': object('Policy', 'safe', {}) });
+  expect(validate(team).diagnostics).toMatchObject([{ code: 'ignored-file', severity: 'warning' }]);
+  team.write({ '.huoban/profiles/a.yaml': profile('a', { policyRefs: ['safe'] }) });
+  expect(validate(team).diagnostics).toEqual([]);
+});
+
+test('paths in several workspaces are each checked with their own, and findings count from the caller', () => {
+  const repository = project({
+    '.git/HEAD': '',
+    'api/.huoban/profiles/a.yaml': profile('a', { extends: ['b'] }),
+    'api/.huoban/profiles/b.md': 'B\n',
+    'web/.huoban/profiles/a.yaml': profile('a', { extends: ['b'] }),
+    'loose/c.yaml': profile('c', { nope: 1 }),
+  });
+  expect(validate({ ...repository, paths: ['api/.huoban/profiles/a.yaml', 'web', 'loose'] })).toMatchObject({
+    ok: false,
+    diagnostics: [
+      { code: 'unresolved-reference', file: 'web/.huoban/profiles/a.yaml', frame: expect.stringContaining('- b') },
+      { code: 'unknown-field', file: 'loose/c.yaml' },
+    ],
+  });
+  expect(repository.run(['validate', 'web', '--format', 'github']).stdout).toContain(
+    'file=web/.huoban/profiles/a.yaml,',
+  );
+  expect(validate({ cwd: repository.at('loose'), paths: ['../web'] }).diagnostics).toMatchObject([
+    { file: '../web/.huoban/profiles/a.yaml' },
+  ]);
 });
 
 test('loose files and folders need no workspace, and other YAML in a folder is passed over', () => {

@@ -29,7 +29,7 @@ export const objectCodes = {
   'unresolved-reference': {
     severity: 'error',
     meaning: 'A reference names an object that is not there.',
-    hint: 'Add the object, or correct the name. `huoban explain` lists the objects.',
+    hint: 'Add the object, or correct the name.',
   },
   'reference-cycle': {
     severity: 'error',
