@@ -1,4 +1,5 @@
 import type { Outcome } from '../index.js';
+import { REPORTER_OPTIONS } from './reporters.js';
 
 export interface Option {
   summary: string;
@@ -56,3 +57,11 @@ export const COMMON_OPTIONS: Options = {
   json: { summary: 'Print one JSON document: {ok, diagnostics, result}' },
   help: { short: 'h', summary: 'Show this help' },
 };
+
+/** A command's own options, then the shared ones that it has not given another meaning. */
+export const optionsOf = (command?: Command): Options => ({
+  ...command?.options,
+  ...REPORTER_OPTIONS,
+  ...COMMON_OPTIONS,
+  ...command?.options,
+});

@@ -1,8 +1,7 @@
 import { refuse } from '../diagnostics/diagnostic.js';
 import { listOf } from '../diagnostics/wording.js';
 import { groupBy } from '../standard/json.js';
-import { COMMON_OPTIONS, defineCommand, type Command, type Option } from './command.js';
-import { REPORTER_OPTIONS } from './reporters.js';
+import { COMMON_OPTIONS, defineCommand, optionsOf, type Command, type Option } from './command.js';
 
 /** What may follow the words `name`. With no `words`, the shell offers files. */
 interface Menu {
@@ -27,10 +26,10 @@ function menusOf(commands: readonly Command[]): Menu[] {
       words: members.map((one) => [lastWord(one), one.summary]),
       options,
     })),
-    ...commands.map(({ name, arguments: usage, options: own }): Menu => ({
-      name,
-      words: usage === 'SHELL' ? [...SHELLS.keys()].map((shell) => [shell, `For ${shell}`]) : [],
-      options: Object.entries({ ...COMMON_OPTIONS, ...REPORTER_OPTIONS, ...own }),
+    ...commands.map((command): Menu => ({
+      name: command.name,
+      words: command.arguments === 'SHELL' ? [...SHELLS.keys()].map((shell) => [shell, `For ${shell}`]) : [],
+      options: Object.entries(optionsOf(command)),
     })),
   ];
 }

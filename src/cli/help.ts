@@ -1,5 +1,5 @@
 import { paragraphs, section } from '../explain/view.js';
-import { COMMON_OPTIONS, type Command, type Option, type Options } from './command.js';
+import { optionsOf, type Command, type Option, type Options } from './command.js';
 
 export const usageOf = (command: Command): string => `${command.name} ${command.arguments ?? ''}`.trimEnd();
 
@@ -11,12 +11,11 @@ export function optionUsage(name: string, { short, value, choices }: Option): st
 const optionRows = (options: Options): string[][] =>
   Object.entries(options).map(([name, option]) => [optionUsage(name, option), option.summary]);
 
-export function commandHelp(command: Command, extraOptions: Options): string {
-  const options = { ...extraOptions, ...command.options, ...COMMON_OPTIONS };
+export function commandHelp(command: Command): string {
   return paragraphs(
     `Usage: huoban ${usageOf(command)}`,
     `${command.summary}.`,
-    section('Options', optionRows(options)),
+    section('Options', optionRows(optionsOf(command))),
   );
 }
 

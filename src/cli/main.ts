@@ -1,37 +1,49 @@
-import { finding, findingsOf } from '../diagnostics/diagnostic.js';
-import type { Diagnostic, Outcome } from '../index.js';
+import { finding, findingsOf, refuse } from '../diagnostics/diagnostic.js';
+import { isFolderPath, realPath } from '../files/root.js';
+import { CODES, type Diagnostic, type Outcome } from '../index.js';
 import { version } from '../libraries/version.js';
 import type { Call } from './command.js';
 import { COMMANDS } from './commands.js';
 import { commandHelp, overview } from './help.js';
-import { parseCall, type Parsed } from './parse.js';
+import { helpHint, parseCall, type Parsed } from './parse.js';
 import { exitCodeOf, formatDocument, formatFindings } from './print.js';
-import { formatForCi, REPORTER_OPTIONS } from './reporters.js';
+import { formatForCi, isCiFormat } from './reporters.js';
 import { STDERR, STDOUT, write } from './terminal.js';
 
-function report(outcome: Outcome<unknown>, { command, values }: Pick<Parsed, 'command' | 'values'>, call?: Call): void {
+function report(given: Outcome<unknown>, { command, values }: Pick<Parsed, 'command' | 'values'>, call?: Call): void {
+  const diagnostics = given.diagnostics.map((found) =>
+    found.hint === CODES.usage.hint ? { ...found, hint: helpHint(command) } : found,
+  );
+  const outcome = { ...given, diagnostics };
   process.exitCode = exitCodeOf(outcome);
-  const document = formatForCi(outcome, values) ?? (values.json ? formatDocument(outcome) : undefined);
+  const document = values.json ? formatDocument(outcome) : formatForCi(outcome, values);
   if (document !== undefined) return write(STDOUT, document);
-  write(STDERR, formatFindings(outcome.diagnostics));
+  write(STDERR, formatFindings(diagnostics));
   if (call && outcome.result !== null) write(STDOUT, command?.text?.(outcome.result, outcome, call) ?? '');
 }
 
+/** Answers a call that asks for help or the version, or that names no command. */
+function describe({ command, group, values }: Parsed): void {
+  const text = values.version ? `${version()}\n` : command ? commandHelp(command) : overview(COMMANDS, group);
+  if (values.help || values.version)
+    return write(STDOUT, values.json ? formatDocument({ ok: true, diagnostics: [], result: { text } }) : text);
+  if (values.json) refuse('usage', `huoban ${group ? `${group} ` : ''}needs a command.`);
+  process.exitCode = 2;
+  write(STDERR, text);
+}
+
 async function dispatch(parsed: Parsed): Promise<void> {
-  const { command, group, args, rest, values } = parsed;
-  if (values.version) return write(STDOUT, `${version()}\n`);
-  if (!command || values.help) {
-    if (!values.help) process.exitCode = 2;
-    return write(
-      values.help ? STDOUT : STDERR,
-      command ? commandHelp(command, REPORTER_OPTIONS) : overview(COMMANDS, group),
-    );
-  }
+  const { command, args, rest, values } = parsed;
+  if (!command || values.help || values.version) return describe(parsed);
+  const cwd = values.directory as string | undefined;
+  if (cwd !== undefined && !isFolderPath(realPath(cwd))) refuse('usage', `-C needs a folder, and ${cwd} is a file.`);
+  if (values.json && isCiFormat(values.format))
+    refuse('usage', `--json and --format ${values.format} cannot be combined.`, undefined, 'Choose one of them.');
   const call: Call = {
     args,
     rest,
     options: values as Call['options'],
-    cwd: values.directory as string | undefined,
+    cwd,
     json: values.json === true,
     report: (outcome) => report(outcome, parsed, call),
   };
@@ -50,9 +62,11 @@ function explainFailure(error: unknown): Diagnostic[] {
 
 export async function main(argv: string[]): Promise<void> {
   try {
-    await dispatch(parseCall(COMMANDS, argv, REPORTER_OPTIONS));
+    await dispatch(parseCall(COMMANDS, argv));
   } catch (error) {
-    const json = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined).includes('--json');
+    const asksJson = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined).includes('--json');
+    // If standard output itself has failed, as on a full disk, only standard error is left.
+    const json = asksJson && (error as NodeJS.ErrnoException | undefined)?.syscall !== 'write';
     report({ ok: false, diagnostics: explainFailure(error), result: null }, { values: { json } });
   }
 }

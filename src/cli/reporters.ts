@@ -27,9 +27,11 @@ function projectPrefix(cwd: string): string {
   return '';
 }
 
+export const isCiFormat = (format: unknown): format is 'sarif' | 'github' => format === 'sarif' || format === 'github';
+
 /** The outcome in the CI format that the call asked for, if it asked for one. */
 export function formatForCi(outcome: Outcome<unknown>, values: Parsed['values']): string | undefined {
-  if (values.format !== 'sarif' && values.format !== 'github') return undefined;
+  if (!isCiFormat(values.format)) return undefined;
   const prefix = projectPrefix(path.resolve((values.directory as string | undefined) ?? '.'));
   const diagnostics = outcome.diagnostics.map((found) =>
     found.file ? { ...found, file: joinPath(prefix, found.file) } : found,

@@ -1,6 +1,6 @@
 import type { Emission } from '../compile/emission.js';
 import { CODES, type Code } from '../diagnostics/codes.js';
-import { countOf } from '../diagnostics/wording.js';
+import { countOf, listOf } from '../diagnostics/wording.js';
 import { profilesInForce } from '../profile/order.js';
 import { groupBy, unique } from '../standard/json.js';
 import { KINDS } from '../standard/objects.js';
@@ -27,8 +27,6 @@ export function workspaceView(workspace: Workspace, emission: Emission | undefin
   );
   const losses = emission?.diagnostics.filter(({ code }) => CODES[code].loss) ?? [];
   const hosts = workspace.loose ? [] : workspace.config.hosts;
-  const listed = (paths: readonly string[]): string =>
-    paths.length > 4 ? `${paths.slice(0, 3).join(', ')} and ${paths.length - 3} more` : paths.join(', ');
   return {
     data: {
       hosts,
@@ -48,7 +46,7 @@ export function workspaceView(workspace: Workspace, emission: Emission | undefin
         : '',
       section(
         'Compiles to',
-        outputs.map(([feature, paths]) => [feature, listed(paths)]),
+        outputs.map(([feature, paths]) => [feature, listOf(paths, 'and', 4)]),
       ),
       losses.length > 0
         ? `${countOf(losses.length, 'loss', 'losses')}; \`huoban explain --host HOST\` lists them.`

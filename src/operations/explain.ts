@@ -1,28 +1,22 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { linkDestination, followLayout } from '../compile/layout.js';
-import type { Emission, PlannedEntry } from '../compile/emission.js';
 import { CODES, isCode } from '../diagnostics/codes.js';
 import { collecting, refuse } from '../diagnostics/diagnostic.js';
 import { didYouMean } from '../diagnostics/wording.js';
 import { hostReport, hostView } from '../explain/host.js';
-import { entriesView, fileView, lineView } from '../explain/line.js';
+import { outputView } from '../explain/output.js';
 import { paragraphs, type View } from '../explain/view.js';
 import { codeView, objectHeader, workspaceView } from '../explain/workspace.js';
-import { isWithin, normalizePath, pathProblem, relativePath } from '../files/paths.js';
+import { CONFIG_FILE, isWithin, normalizePath, pathProblem, relativePath, WORKSPACE } from '../files/paths.js';
 import { findRoot, realPath, typedPath } from '../files/root.js';
-import { splitLines } from '../files/text.js';
-import { readSettings } from '../formats/settings.js';
 import { hostRows } from '../hosts/lookup.js';
-import { sameValue } from '../standard/hash.js';
-import { valueAt } from '../standard/json.js';
 import { fileOutputs } from '../sync/file-outputs.js';
 import { plannedFingerprints } from '../sync/fingerprint.js';
 import { readOwnership } from '../sync/lock.js';
 import { idOf, nameOf, type Entry, type Workspace } from '../workspace/workspace.js';
 import { emitWorkspace, FEATURES } from './features.js';
 import { toHostId } from './init.js';
-import { loadNamed, openWorkspace, parseObjectId, requireEntry, valid } from './open.js';
+import { isObjectPath, loadNamed, openWorkspace, parseObjectId, requireEntry, valid } from './open.js';
 import { loadWithNeighbours } from './plan-target.js';
 import { operation, type CommonOptions, type Context, type Outcome, type Report } from './outcome.js';
 
@@ -62,55 +56,6 @@ function formatted(workspace: Workspace, entries: readonly Entry[], format: 'mer
   };
 }
 
-function settingsView(
-  { disk }: Workspace,
-  file: string,
-  entries: readonly PlannedEntry[],
-  line: number | undefined,
-): View {
-  const settings = readSettings(disk, file);
-  const located = entries.map((entry) => {
-    const present = valueAt(settings?.value, entry.key);
-    const index =
-      entry.item && Array.isArray(present) ? present.findIndex((item) => sameValue(item, entry.value)) : undefined;
-    const isThere = present !== undefined && index !== -1;
-    return {
-      entry,
-      line: isThere ? settings?.locate(index === undefined ? entry.key : [...entry.key, index], 'key').line : undefined,
-    };
-  });
-  if (line === undefined || file.endsWith('.toml')) return entriesView(file, located);
-  const reach = ({ value }: PlannedEntry): number => JSON.stringify(value, undefined, 1).split('\n').length;
-  const holding = located.filter(
-    (each) => each.line !== undefined && each.line <= line && line < each.line + reach(each.entry),
-  );
-  return entriesView(
-    file,
-    holding.filter((each) => each.line === Math.max(...holding.map((other) => other.line!))),
-  );
-}
-
-/** A host file, or one of its lines; `undefined` if huoban does not write the file. */
-function outputView(
-  workspace: Workspace,
-  emission: Emission,
-  file: string,
-  line: number | undefined,
-): View | undefined {
-  const entries = emission.entries.filter((entry) => entry.file === file && !entry.scaffold);
-  if (entries.length > 0) return settingsView(workspace, file, entries, line);
-  const at = (wanted: string): Emission['files'][number] | undefined =>
-    emission.files.find((planned) => planned.path === wanted);
-  const found = at(followLayout(workspace, file).path);
-  const planned = found?.type === 'link' ? at(linkDestination(found.path, found.target)) : found;
-  if (planned?.type !== 'file') return undefined;
-  if (line === undefined) return fileView(planned, file);
-  const text = workspace.disk.text(planned.path) ?? planned.content.toString();
-  const count = splitLines(text).length;
-  if (line < 1 || line > count) refuse('usage', `${file} has lines 1 to ${count}.`, undefined, 'Name one of them.');
-  return lineView(planned, file, text, line);
-}
-
 function explainHost(options: ExplainOptions): Report<ExplainResult> {
   const [host] = hostRows([toHostId(options.host!)]);
   const { workspace: own, diagnostics } = openWorkspace(options);
@@ -138,62 +83,86 @@ function projectPath({ disk }: Workspace, { cwd = '.' }: CommonOptions, typed: s
   return problem ? refuse('usage', `${typed} ${problem}.`, undefined, 'Name a path inside the project.') : inner;
 }
 
-function explainObjects(options: ExplainOptions, context: Context): Report<ExplainResult> {
-  const { subject, format = 'text' } = options;
-  const [, named = '', line] = /^(.*?)(?::(\d+)(?::\d+)?)?$/s.exec(subject ?? '')!;
-  const exists = subject !== undefined && fs.existsSync(path.resolve(options.cwd ?? '.', named));
-  if (subject !== undefined && findRoot(realPath(options.cwd ?? '.')) && (exists || !parseObjectId(subject))) {
-    const { workspace, diagnostics } = openWorkspace(options);
-    const file = collecting([], () => projectPath(workspace, options, named));
-    const emission = emitWorkspace(workspace);
-    const candidates = file === undefined ? [] : exists ? [file] : [file, normalizePath(named)];
-    const [view] = candidates.flatMap(
-      (each) => outputView(workspace, emission, each, line === undefined ? undefined : Number(line)) ?? [],
-    );
-    if (view) return { result: toResult(view), diagnostics };
-    if (line !== undefined)
-      refuse(
-        'unresolved-reference',
-        `huoban does not write ${named}.`,
-        undefined,
-        'Run `huoban explain` to see the files that it writes.',
-      );
-  }
-  const { workspace, paths } = exists ? loadWithNeighbours(options, named, context) : loadNamed(options, [], context);
-  const { diagnostics } = valid(workspace);
-  const isWhole =
-    subject === undefined ||
-    (exists && workspace.disk.isFolder(paths[0]!) && (paths[0] === '' || paths[0] === '.huoban'));
-  const entries = isWhole
-    ? []
-    : exists
-      ? [...workspace.entries, ...workspace.personal].filter(({ file }) => isWithin(paths[0]!, file))
-      : namedEntries(workspace, subject);
-  if (!isWhole && entries.length === 0)
-    refuse('unresolved-reference', `${subject} holds no object, and huoban does not write it.`);
-  if (workspace.loose && workspace.entries.length === 0)
-    refuse('no-workspace', 'There is no huoban workspace here or in a folder above.');
-  if (format !== 'text') return { result: toResult(formatted(workspace, entries, format)), diagnostics };
-  if (isWhole)
-    return {
-      result: toResult(workspaceView(workspace, workspace.loose ? undefined : emitWorkspace(workspace))),
-      diagnostics,
-    };
-  const views = entries.map((entry) => objectView(workspace, entry));
-  const text = paragraphs(...views.map((view) => view.text));
+/** What the caller named, without its `:LINE`. */
+interface Subject {
+  named: string;
+  line: number | undefined;
+  /** It is a file or folder. */
+  exists: boolean;
+}
+
+function parseSubject({ subject = '', cwd = '.' }: ExplainOptions): Subject {
+  const [, named = '', line] = /^(.*?)(?::(\d+)(?::\d+)?)?$/s.exec(subject)!;
   return {
-    result: toResult(views.length === 1 ? views[0]! : { data: { objects: views.map(({ data }) => data) }, text }),
-    diagnostics,
+    named,
+    line: line ? Number(line) : undefined,
+    exists: named !== '' && fs.existsSync(path.resolve(cwd, named)),
   };
 }
 
-function namedEntries(workspace: Workspace, subject: string): Entry[] {
+/** A host file or one of its lines, named from `cwd` or from the root; `undefined` if huoban does not write it. */
+function explainOutput(options: ExplainOptions, { named, line, exists }: Subject): Report<ExplainResult> | undefined {
+  const { workspace, diagnostics } = openWorkspace(options);
+  const file = collecting([], () => projectPath(workspace, options, named));
+  if (file === undefined || isWithin(WORKSPACE, file)) return undefined;
+  const emission = emitWorkspace(workspace);
+  const view =
+    outputView(workspace, emission, file, line) ??
+    (exists ? undefined : outputView(workspace, emission, normalizePath(named), line));
+  if (!view && line !== undefined && !isObjectPath(named))
+    refuse(
+      'unresolved-reference',
+      `huoban does not write ${named}.`,
+      undefined,
+      '`huoban explain` lists what it writes.',
+    );
+  return view && { result: toResult(view), diagnostics };
+}
+
+/** The objects that a subject stands for: none for the whole workspace. */
+function entriesOf(workspace: Workspace, named: string, place: string | undefined): Entry[] {
+  if (place === undefined ? named === '' : ['', WORKSPACE, CONFIG_FILE].includes(place)) return [];
+  const held = [...workspace.entries, ...workspace.personal].filter(({ file }) => place && isWithin(place, file));
+  return held.length > 0 ? held : namedEntries(workspace, named, place !== undefined);
+}
+
+function objectsView(workspace: Workspace, entries: readonly Entry[]): View {
+  if (entries.length === 0) return workspaceView(workspace, workspace.loose ? undefined : emitWorkspace(workspace));
+  const views = entries.map((entry) => objectView(workspace, entry));
+  const text = paragraphs(...views.map((view) => view.text));
+  return views.length === 1 ? views[0]! : { data: { objects: views.map(({ data }) => data) }, text };
+}
+
+function explainSubject(options: ExplainOptions, context: Context): Report<ExplainResult> {
+  const { format = 'text', cwd = '.' } = options;
+  const subject = parseSubject(options);
+  const { named, exists } = subject;
+  const mayBeOutput = named !== '' && (exists || !parseObjectId(named)) && findRoot(realPath(cwd));
+  const output = mayBeOutput && explainOutput(options, subject);
+  if (output) return output;
+  const { workspace, paths } = exists ? loadWithNeighbours(options, named, context) : loadNamed(options, [], context);
+  const { diagnostics } = valid(workspace);
+  if (workspace.loose && workspace.entries.length === 0 && !isObjectPath(named))
+    refuse('no-workspace', 'There is no huoban workspace here or in a folder above.');
+  const entries = entriesOf(workspace, named, paths[0]);
+  const view = format === 'text' ? objectsView(workspace, entries) : formatted(workspace, entries, format);
+  return { result: toResult(view), diagnostics };
+}
+
+function namedEntries(workspace: Workspace, subject: string, isPath: boolean): Entry[] {
   if (parseObjectId(subject))
     return [
       FEATURES.flatMap((feature) => feature.find?.(workspace, subject) ?? [])[0] ?? requireEntry(workspace, subject),
     ];
   const entries = workspace.entries.filter((entry) => nameOf(entry) === subject);
   if (entries.length > 0) return entries;
+  if (isPath)
+    refuse(
+      'unresolved-reference',
+      `${subject} holds no object, and huoban does not write it.`,
+      undefined,
+      'Run `huoban explain` to list both.',
+    );
   const hint =
     didYouMean(subject, [...Object.keys(CODES), ...workspace.entries.map(idOf)]) ??
     'Name an object as Kind/name, a file, or the code of a finding.';
@@ -209,6 +178,6 @@ export function explain(options: ExplainOptions = {}): Outcome<ExplainResult> {
       refuse('usage', '--host takes no subject and no other format.');
     const code = subject?.toLowerCase() ?? '';
     if (isCode(code)) return { result: toResult(codeView(code)) };
-    return host === undefined ? explainObjects(options, context) : explainHost(options);
+    return host === undefined ? explainSubject(options, context) : explainHost(options);
   });
 }

@@ -1,10 +1,19 @@
-import { expect, test } from 'vitest';
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
 import { CODES, compile } from '../../src/index.js';
-import { project, workspace } from '../support/project.js';
+import { BIN, project, workspace } from '../support/project.js';
 
 test.each([
   [['compil'], 'Did you mean "compile"?'],
   [['compile', '--chek'], 'Did you mean "--check"?'],
+  [['start', 'sdd'], 'Did you mean "run start"?'],
+  [['lint'], 'huoban --help'],
+  [['checkpoint', 'ok'], 'checkpoint approve'],
+  [['run'], 'run'],
+  [['policy', 'check', 'git', 'push', '-f'], 'Put -- before'],
+  [['explain', '--path', 'src'], 'huoban explain --help'],
+  [['-C', '.git/HEAD', 'validate'], 'needs a folder'],
   [['compile', 'extra'], 'does not take "extra"'],
   [['export'], 'needs FILE'],
   [['import', 'a.md', '--as'], 'needs KIND'],
@@ -27,6 +36,25 @@ test('help and the version', () => {
   expect(empty.run(['--version']).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
   expect(empty.run(['--help'])).toMatchObject({ status: 0, stdout: expect.stringContaining('compile') });
   expect(empty.run(['compile', '-h']).stdout).toContain('--check');
+  expect(empty.json('version').result.text).toBe(empty.run(['--version']).stdout);
+});
+
+test('--json stays the one document when a CI format is asked for too', () => {
+  expect(workspace(['claude']).json('validate', '--format', 'sarif')).toMatchObject({
+    status: 2,
+    diagnostics: [{ code: 'usage' }],
+  });
+});
+
+test.runIf(fs.existsSync('/dev/full'))('output that cannot be written is an I/O failure, with no stack trace', () => {
+  const full = fs.openSync('/dev/full', 'w');
+  onTestFinished(() => fs.closeSync(full));
+  const { status, stderr } = spawnSync(process.execPath, [BIN, 'validate', '--json'], {
+    cwd: workspace(['claude']).root,
+    stdio: ['ignore', full, 'pipe'],
+    encoding: 'utf8',
+  });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/^error\[io-error\] ENOSPC.*\n +hint/)]);
 });
 
 test('a finding has a code frame, and colour only when it is wanted', () => {
@@ -52,6 +80,8 @@ test('explain answers for the workspace, a file, a line and a code', () => {
   expect(explained('AGENTS.md')).toMatch(/6 +\.huoban\/profiles\/b\.md:1/);
   expect(explained('AGENTS.md:4')).toContain('.huoban/profiles/a.md:5');
   expect(team.run(['explain', '../AGENTS.md:6'], { cwd: 'src' }).stdout).toContain('.huoban/profiles/b.md:1');
+  expect(explained('.huoban/profiles/a.md:4:1')).toBe(explained('Profile/a'));
+  expect(explained('.huoban/config.yaml')).toBe(explained());
   expect(explained('output-edited')).toContain(CODES['output-edited'].meaning);
   expect(team.run(['explain', 'output-edit'])).toMatchObject({
     status: 1,
