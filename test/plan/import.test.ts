@@ -87,14 +87,31 @@ describe('prose as a Policy', () => {
       { sideEffects: ['readFile'], paths: ['.env'] },
     ],
     ['禁止执行 `rm -rf`，请使用 `git clean`。', 'deny', { commands: ['rm -rf'] }],
+    ['Do not touch package-lock.json.', 'deny', { sideEffects: ['writeFile'], paths: ['package-lock.json'] }],
+    ['Never modify files under src/gen/.', 'deny', { sideEffects: ['writeFile'], paths: ['src/gen/**'] }],
+    ['Always ask before deleting files.', 'requireApproval', { sideEffects: ['deleteFile'] }],
+    ['`git push --force` is banned.', 'deny', { commands: ['git push --force'] }],
+    ['**Never**: run `rm -rf`', 'deny', { commands: ['rm -rf'] }],
+    ["## Don't\n- ❌ `git add -A`\n- ✅ `git add file`", 'deny', { commands: ['git add -A'] }],
+    ['Never push before running `npm test`.', 'deny', { sideEffects: ['publishRemote'] }],
+    ['运行 `npm test` 之后，不要推送。', 'deny', { sideEffects: ['publishRemote'] }],
   ])('reads %j', (text, effect, when) => {
     expect(proposals(text).proposedRules).toEqual([{ effect, when, reason: expect.any(String) }]);
+  });
+
+  it.each([
+    'Never skip tests: run `npm test` first.',
+    'Do not commit until `npm test` passes.',
+    '## Never\n- Commit before `npm test` passes',
+    '提交前必须运行 `npm test`，不得跳过。',
+  ])('does not forbid what %j requires', (text) => {
+    expect(proposals(text)).toEqual({ proposedRules: [], unmatched: [expect.stringContaining('npm test')] });
   });
 
   it('lists a prohibition that no rule fits, and takes no advice or code for one', () => {
     const text =
       "Never use `any`.\n\nDon't forget to run `npm test`. Never skip `npm test`.\n\n```sh\n# never run `make`\n```\n";
-    expect(proposals(text)).toEqual({ proposedRules: [], unmatched: ['Never use `any`.'] });
+    expect(proposals(text)).toEqual({ proposedRules: [], unmatched: ['Never use `any`.', 'Never skip `npm test`.'] });
   });
 
   it('is not in force, even in policies/', () => {

@@ -9,13 +9,15 @@ import { codeSpans, passagesOf } from './markdown-lines.js';
 import { cued, FILE_CUES, isCommandLine, SIDE_EFFECT_CUES } from './vocabulary.js';
 
 const FORBIDS =
-  /\b(?:never|do not|don['’]ts?|(?:must|should|shall|may)(?: not|n['’]t))\b(?! (?:forget|hesitate|need|have to|skip `|omit `))|^no\b|禁止|严禁|不要(?!忘)|不得|不允许|不准|切勿|请勿/i;
-const IS_FORBIDDEN = /\b(?:forbidden|prohibited|not allowed)\b/i;
+  /\b(?:never|do not|don['’]ts?|(?:must|should|shall|may)(?: not|n['’]t)|under no circumstances)\b(?! (?:forget|hesitate|need|have to))|^(?:no|avoid)\b|^[❌🚫]|禁止|严禁|不要(?!忘)|不得|不允许|不准|切勿|请勿/iu;
+const IS_FORBIDDEN = /\b(?:forbidden|prohibited|banned|not allowed)\b/i;
 const ASKS =
   /\b(?:ask|confirm|check with)\b[^.]{0,40}\b(?:before|first)\b|\bwithout\b[^.]{0,40}\b(?:ask|approv|permission|confirm|consent)|\b(?:requires?|needs?) (?:\w+ )?approval|\bunless\b|未经|前.{0,8}(?:询问|确认|批准)/i;
 // What follows one of these is the advice, not the thing that is forbidden.
 const ALTERNATIVE =
-  /[;；]| [—–-]+ |[,，(]\s?(?:use|run|prefer|always|but|请|改用|使用)|\binstead\b|\bwithout\b|\bunless\b/i;
+  /[;；]| [—–-]+ |[,，:：(]\s?(?:use|run|prefer|always|but|请|改用|使用|应|必须)|\b(?:instead|without|unless)\b/i;
+// After a prohibition, these lead to what is required: "Never push before `npm test` passes".
+const PROVISO = /\b(?:until|before|after|if|when|while|except|other than|skip|omit|bypass|ignore)\b|跳过|除非/i;
 const SENTENCE_END = /(?<=[.!?])\s+(?=[A-Z*])|(?<=[。！？])/;
 
 interface Prohibition {
@@ -25,16 +27,25 @@ interface Prohibition {
   effect: PolicyRule['effect'];
 }
 
+function upTo(text: string, end: RegExp): string {
+  const withoutCode = text.replace(/`[^`]+`/g, (code) => '_'.repeat(code.length));
+  return text.slice(0, end.exec(withoutCode)?.index);
+}
+
+function clauseAt(sentence: string, { 0: cue, index }: RegExpExecArray): string {
+  // In Chinese the object may come before the verb.
+  const start = /[\u4e00-\u9fff]/.test(cue) ? sentence.lastIndexOf('，', index) + 1 : index + cue.length;
+  return upTo(sentence.slice(start).replace(/^[:：,]/, ''), PROVISO);
+}
+
 function prohibitionIn(sentence: string, heading: string): Prohibition[] {
-  const start = FORBIDS.exec(sentence)?.index;
+  const cue = FORBIDS.exec(sentence);
   const asks = ASKS.test(sentence) || ASKS.test(heading);
-  const isImplied =
-    IS_FORBIDDEN.test(sentence) || heading !== '' || (asks && !/\bunless\b|\bwithout\b/i.test(sentence));
-  if (start === undefined && !isImplied) return [];
-  // In Chinese the object may come before the verb, so the whole sentence counts.
-  const rest = start === undefined || /[\u4e00-\u9fff]/.test(sentence) ? sentence : sentence.slice(start);
-  const end = ALTERNATIVE.exec(rest.replace(/`[^`]+`/g, (code) => '_'.repeat(code.length)))?.index;
-  return [{ sentence, clause: rest.slice(0, end), effect: asks ? 'requireApproval' : 'deny' }];
+  const isListed = heading !== '' && !/^[✅✔✓]/.test(sentence);
+  const isImplied = IS_FORBIDDEN.test(sentence) || isListed || (asks && !/\bunless\b|\bwithout\b/i.test(sentence));
+  if (!cue && !isImplied) return [];
+  const stated = cue ? clauseAt(sentence, cue) : isListed && !asks ? upTo(sentence, PROVISO) : sentence;
+  return [{ sentence, clause: upTo(stated, ALTERNATIVE), effect: asks ? 'requireApproval' : 'deny' }];
 }
 
 /** A list under a heading or lead-in such as "Never:" forbids each of its items. */
@@ -56,6 +67,10 @@ function prohibitionsIn(text: string): Prohibition[] {
 
 const isPathLike = (code: string): boolean => /^[^\s()<>=]+$/.test(code) && /\/|^\.\w|\w\.\w{1,5}$|^\*\./.test(code);
 
+// Outside backticks, only what no ordinary word looks like: `src/generated/`, `.env` or `package-lock.json`.
+const BARE_PATH =
+  /(?<![\w./*-])(?:[\w.*-]+\/)*(?:[\w.*-]+\/|\.env|[\w*-]+\.(?:json|ya?ml|toml|lock|md|sql))(?![\w/*-])/g;
+
 function matchesFor(clause: string): RuleMatch[] {
   const spans = codeSpans(clause);
   const words = clause.replace(/`[^`]+`/g, '_');
@@ -67,10 +82,9 @@ function matchesFor(clause: string): RuleMatch[] {
   const commands = [...named, ...(bare && (isRun || bare.includes(' -')) ? [bare] : [])].map((code) =>
     code.replace(/ (?:[<[]|\.\.\.|…).*/, ''),
   );
-  const paths = spans
-    .filter((code) => !named.includes(code) && isPathLike(code))
-    .map((code) => code.replace(/\/$/, '/**'));
-  const fileEffects = cued(FILE_CUES, words);
+  const quoted = spans.filter((code) => !named.includes(code) && isPathLike(code));
+  const paths = [...quoted, ...(words.match(BARE_PATH) ?? [])].map((path) => path.replace(/\/$/, '/**'));
+  const fileEffects = cued(FILE_CUES, words.replace(BARE_PATH, '_'));
   const matches: RuleMatch[] = [
     ...(commands.length > 0 ? [{ commands: unique(commands) }] : []),
     ...(paths.length > 0 && fileEffects.length > 0 ? [{ sideEffects: fileEffects, paths: unique(paths) }] : []),

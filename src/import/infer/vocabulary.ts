@@ -26,7 +26,10 @@ export const SIDE_EFFECT_CUES: Cues<SideEffect> = [
     /\bsecrets?\b|\bcredentials?\b|\bapi[ _-]?keys?\b|\baccess tokens?\b|\bpasswords?\b|密钥|凭[据证]|密码/i,
   ],
   ['spendMoney', /\bpurchas|\bspend money|\bpaid (?:api|service)|付费|购买/i],
-  ['deleteFile', /\b(?:delete|remove)s? (?:\w+ ){0,2}(?:files?|folders?|director(?:y|ies))\b|删除.{0,6}(?:文件|目录)/i],
+  [
+    'deleteFile',
+    /\b(?:delet|remov)(?:es?|ing) (?:\w+ ){0,2}(?:files?|folders?|director(?:y|ies))\b|删除.{0,6}(?:文件|目录)/i,
+  ],
   ['networkAccess', /\bdownload|\b(?:web|internet) search|\baccess the (?:network|internet)|联网|下载/i],
 ];
 
