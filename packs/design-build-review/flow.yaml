@@ -129,6 +129,13 @@ spec:
       outcomes:
         - name: built
           description: Every task is done, and the acceptance criteria are met.
+        - name: stopped
+          description: When a build alone ends as redesign, since it has no design to go back to.
+          when:
+            all:
+              - { of: user.steps, is: build }
+              - { of: outcome, is: redesign }
+          end: Failed
         - name: redesign
           description: The design does not fit the project, or the scope must grow.
           next: design

@@ -1,9 +1,12 @@
 import { listOf } from '../diagnostics/wording.js';
 import type { PreflightReport, ResolvedRequirement } from '../standard/reports/preflight-report.js';
+import { conditionSection } from './rows.js';
 import { paragraphs, section } from './view.js';
 
 const STATUS_WORDS = { True: 'met', False: 'unmet', Unknown: 'unknown' } as const;
 const VERDICTS = { True: 'is ready', False: 'is not ready', Unknown: 'is not known to be ready' } as const;
+// What a reader of "ready" must still know.
+const CAVEATS = ['ReviewRequired', 'TrustExpired', 'SandboxRequired', 'SignatureVerified'];
 
 export function requirementLabel({ name, version, tools, optional, reviewStatus }: ResolvedRequirement): string {
   const notes = [tools?.join(', '), optional && 'optional', reviewStatus].filter(Boolean).join('; ');
@@ -28,6 +31,7 @@ export function preflightText({ scope, mode, resolution, readiness, conditions }
       'Readiness',
       readiness.map((one) => [STATUS_WORDS[one.status], one.message]),
     ),
+    conditionSection(conditions.filter(({ type }) => CAVEATS.includes(type))),
     `${subject} ${VERDICTS[status]} (${mode}; PreflightReady=${status}, ${reason}).${status === 'True' ? limits[scope.type] : ''}`,
   );
 }

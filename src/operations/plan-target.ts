@@ -8,9 +8,10 @@ import { parseBindings } from '../plan/parse-bindings.js';
 import { planRun, type Plan } from '../plan/plan.js';
 import { allProviders } from '../plan/providers.js';
 import { replanRun } from '../plan/stored-run.js';
+import { keptRunEntry } from '../run/names.js';
 import type { StringMap } from '../standard/json.js';
 import { idOf, isEntryOf, nameOf, type Entry, type Workspace } from '../workspace/workspace.js';
-import { checkWorkspace, FEATURES } from './features.js';
+import { checkWorkspace } from './features.js';
 import { isObjectPath, loadNamed, parseObjectId, type Named, type Opened } from './open.js';
 import type { CommonOptions, Context } from './outcome.js';
 
@@ -25,16 +26,11 @@ type Target = Entry<'Flow'> | Entry<'Run'>;
 
 const plannable = (workspace: Workspace): Target[] => [...workspace.all('Flow'), ...workspace.all('Run')];
 
-/** The locked object of a Run that was started. */
-const startedRun = (workspace: Workspace, name: string): Entry<'Run'> | undefined =>
-  FEATURES.flatMap((feature) => feature.find?.(workspace, `Run/${name}`) ?? []).find((entry) =>
-    isEntryOf(entry, 'Run'),
-  );
-
-function targetNamed(workspace: Workspace, word: string): Target | undefined {
+/** The Flow or the authored Run that a name or `Kind/name` means. */
+export function objectNamed(workspace: Workspace, word: string): Target | undefined {
   const { kind, name } = parseObjectId(word) ?? { kind: undefined, name: word };
   const flow = (kind ?? 'Flow') === 'Flow' ? workspace.get('Flow', name) : undefined;
-  return flow ?? ((kind ?? 'Run') === 'Run' ? (workspace.get('Run', name) ?? startedRun(workspace, name)) : undefined);
+  return flow ?? ((kind ?? 'Run') === 'Run' ? workspace.get('Run', name) : undefined);
 }
 
 /** A file means its one Run before its Flow, since the Run names the Flow. A folder means its one Flow. */
@@ -71,7 +67,7 @@ function loadTarget(options: PlanOptions, context: Context): [Workspace, Target 
     return [workspace, targetAt(workspace, paths[0]!)];
   }
   const { workspace } = loadNamed(options, [], context);
-  return [workspace, targetNamed(workspace, word)];
+  return [workspace, objectNamed(workspace, word) ?? keptRunEntry(workspace.disk, word)];
 }
 
 /** A stored Run whose references have moved on is still planned, so that it can say what changed. */
@@ -92,7 +88,7 @@ export function openPlan(options: PlanOptions, context: Context): Opened & { pla
   }
   const bindings = parseBindings(workspace, options.bind);
   const plan = isEntryOf(target, 'Run')
-    ? replanRun(workspace, target, bindings)
+    ? replanRun(workspace, target, { bindings })
     : planRun(workspace, { flow: target, bindings });
   return { workspace, diagnostics, plan };
 }

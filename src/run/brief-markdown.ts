@@ -3,7 +3,7 @@ import type { JsonMap } from '../standard/json.js';
 import type { ChangeBudget } from '../standard/kinds/flow.js';
 import type { RunCheckpoint, RunRecord } from '../standard/kinds/run-progress.js';
 import type { Assignment, Brief } from './brief.js';
-import { shellWord } from './commands.js';
+import { execCommand, shellWord } from './commands.js';
 import { textOf } from './predicate.js';
 import { DECIDED } from './timeline.js';
 
@@ -40,7 +40,8 @@ fragments: # numbered from 1; they only edit or create files, and do not overlap
       new line
     fixes: [] # ids of the findings that it fixes, new ones too`;
 
-const PROPOSAL_NOTE = 'Under `|2`, indent each line two spaces past the key, and then as it is in the file.';
+const PROPOSAL_NOTE =
+  'Under `|2`, indent each line two spaces past the key, and then as it is in the file. `after: ""` removes the text.';
 
 const templateNote = (template: string): string =>
   [
@@ -60,10 +61,10 @@ function describeBudget({ paths, files, added, removed }: ChangeBudget): Part {
   );
 }
 
-function describeOutput({ name, path, optional, template, proposal }: Assignment['outputs'][number]): string {
+function describeOutput({ name, type, path, optional, template, proposal }: Assignment['outputs'][number]): string {
   const flag = `\`--output ${shellWord(`${name}=${path}`)}\``;
   return blocks(
-    `### ${name}`,
+    `### ${name}${type && !template && !proposal ? ` (${type})` : ''}`,
     optional
       ? `Optional. To give it, write \`${path}\` and add ${flag} to the command.`
       : `Write \`${path}\`, making its folder if need be.`,
@@ -118,11 +119,10 @@ function handlers({ run, handlers: due }: Brief): string {
 }
 
 function finishing(run: string, { command, outcomes, evidence, waivable }: Assignment): string {
-  const exec = (label: string): string => `\`huoban run exec ${run} --label ${label} -- COMMAND\``;
   return titled(
     'Finish',
     evidence.length > 0 &&
-      `Record evidence with ${listOf(evidence.map(exec))}. COMMAND gets no shell. Unless a check says otherwise, evidence counts only while the project's files stay as they were.`,
+      `Record evidence with ${listOf(evidence.map((label) => execCommand(run, label)))}. COMMAND gets no shell. Unless a check says otherwise, evidence counts only while the project's files stay as they were.`,
     "From the project's root:",
     fenced(command),
     bullets([
@@ -150,12 +150,13 @@ function working(brief: Brief, stage: Assignment): string {
       content === undefined ? `Read \`${path}\`.` : blocks(`\`${path}\`:`, fenced(content)),
     ),
   );
+  const earlier = stage.earlier.map((path) => `Earlier work: \`${path}\``);
   return blocks(
     `# Run ${brief.run}: stage ${stage.id}${stage.name ? ` (${stage.name})` : ''}, round ${stage.round}`,
-    titled('How the Run got here', stage.returned && bullets([stage.returned])),
+    titled('How the Run got here', bullets([stage.returned ?? [], ...earlier].flat())),
     titled(
       'Instructions',
-      stage.instructions || `Do this stage as ${stage.provider}.`,
+      stage.instructions,
       stage.folder && `The skill's other files are in \`${stage.folder}\`.`,
       stage.readOnly && 'This stage is read-only: a file of the project that changes during it is reported.',
       `Declared side effects: ${listOf(stage.sideEffects) || 'none'}.`,

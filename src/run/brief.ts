@@ -1,6 +1,6 @@
 import { isText, normalizeText } from '../files/text.js';
 import { outputSource } from '../plan/roles.js';
-import { compact, type JsonMap } from '../standard/json.js';
+import { compact, unique, type JsonMap } from '../standard/json.js';
 import type { ChangeBudget, LifecycleEvent, Stage } from '../standard/kinds/flow.js';
 import type { Predicate } from '../standard/kinds/predicate.js';
 import type { Evidence, RunCheckpoint, RunRecord } from '../standard/kinds/run-progress.js';
@@ -9,8 +9,17 @@ import { optionsAt, shellWord, type Option } from './commands.js';
 import { reanchored } from './findings.js';
 import type { Ledger } from './ledger.js';
 import { draftPath } from './outputs.js';
-import { describePredicate, factsRead, holds } from './predicate.js';
-import { factsOf, inHand, providerOf, repetitionInHand, stageNamed, type RunState } from './state.js';
+import { describePredicate, evidenceRead, factsRead, holds } from './predicate.js';
+import {
+  factsOf,
+  handlerPermit,
+  hashesOf,
+  inHand,
+  providerOf,
+  repetitionInHand,
+  stageNamed,
+  type RunState,
+} from './state.js';
 import { checkpointNow, phaseOf } from './status.js';
 
 const MOST_INLINE_BYTES = 4096;
@@ -25,6 +34,8 @@ export interface Assignment {
   item?: JsonMap;
   /** Why it is being done again. */
   returned?: string;
+  /** The Artifacts of its last round and of the work that was sent back, other than its inputs. */
+  earlier: string[];
   provider: string;
   instructions: string;
   /** The folder of the skill's further files. */
@@ -36,7 +47,14 @@ export interface Assignment {
   context: string;
   /** Earlier Artifacts. A short one has its `content` here. */
   inputs: { name: string; stage: string; round: number; path: string; content?: string }[];
-  outputs: { name: string; path: string; optional?: boolean; template?: string; proposal?: ChangeBudget }[];
+  outputs: {
+    name: string;
+    type?: string;
+    path: string;
+    optional?: boolean;
+    template?: string;
+    proposal?: ChangeBudget;
+  }[];
   checks: string[];
   /** The labels of the evidence that the stage's conditions read. */
   evidence: string[];
@@ -110,33 +128,35 @@ function submitCommand(state: RunState, { id, outputs = [], outcomes = [] }: Sta
 
 function assignment(ledger: Ledger): Assignment {
   const { state } = ledger;
-  const { stage, rounds } = inHand(state);
+  const { stage, rounds, result } = inHand(state);
   const { object, instructions, sideEffects, folder } = providerOf(state, stage.requires?.role)!;
   const [facts, repetition] = [factsOf(state), repetitionInHand(state)];
   const checks = (stage.checks ?? []).filter(({ when }) => mayHold(when, facts));
   const outcomes = (stage.outcomes ?? []).filter(({ when }) => mayHold(when, facts));
   const conditions = [...checks.map(({ require }) => require), ...outcomes.flatMap(({ when }) => when ?? [])];
-  const labels = conditions.flatMap(factsRead).flatMap((path) => /^evidence\.(.+)/.exec(path)?.[1] ?? []);
+  const inputs = artifactInputs(ledger, stage);
+  const earlier = unique([...Object.keys(hashesOf(state, result)), ...(state.returned?.artifacts ?? [])]);
   return compact({
     id: stage.id,
     name: stage.name,
     round: rounds + 1,
     step: state.step,
     item: repetition?.rows[repetition.done],
-    returned: state.returned,
+    returned: state.returned?.why,
+    earlier: earlier.filter((path) => inputs.every((input) => input.path !== path) && ledger.disk.isFile(path)),
     provider: object,
     instructions: withRunName(instructions, state),
     folder,
     sideEffects,
     readOnly: stage.readOnly,
     context: state.locked.context.text,
-    inputs: artifactInputs(ledger, stage),
+    inputs,
     outputs: (stage.outputs ?? []).map((output) => {
-      const { name, optional, template, proposal } = output;
-      return compact({ name, path: draftPath(state, output), optional, template, proposal });
+      const { name, artifactType: type, optional, template, proposal } = output;
+      return compact({ name, type, path: draftPath(state, output), optional, template, proposal });
     }),
     checks: checks.map(({ message }) => message.trim()),
-    evidence: [...new Set(labels)],
+    evidence: unique(conditions.flatMap(evidenceRead)),
     outcomes: outcomes.map(({ name, description, when, next, end }) => ({
       name,
       description: description ?? (when && `When ${describePredicate(when)}.`),
@@ -164,8 +184,6 @@ const stillCounts = ({ type, state }: RunRecord): boolean =>
 export function briefOf(ledger: Ledger): Brief {
   const { disk, state } = ledger;
   const phase = phaseOf(state);
-  // A handler that the Policy asks about is not handed out before its Checkpoint is approved.
-  const isHeld = state.checkpoints.some(({ cause, phase: at }) => cause === 'policy' && at !== 'Approved');
   return compact({
     run: state.name,
     folder: state.folder,
@@ -173,12 +191,14 @@ export function briefOf(ledger: Ledger): Brief {
     inputs: state.locked.run.spec.inputs ?? {},
     stage: phase === 'Running' ? assignment(ledger) : undefined,
     checkpoint: waitingAt(ledger),
-    records: [...state.records.values()].filter(stillCounts).map((record) => reanchored(disk, record)),
+    records: reanchored(disk, [...state.records.values()].filter(stillCounts)),
     proposals: state.checkpoints.filter(({ cause, decision }) => cause === 'proposal' && decision),
     evidence: state.evidence.filter(({ step }) => step === state.step),
     handlers: state.due.flatMap(({ handler: { role, event, timeoutSeconds }, stage }) => {
       const { instructions, approval } = providerOf(state, role)!;
-      return approval && isHeld ? [] : compact({ role, event, stage, instructions, timeoutSeconds });
+      // A handler that the Policy asks about is not handed out before its Checkpoint is approved.
+      if (approval && !state.permitted.has(handlerPermit(role))) return [];
+      return compact({ role, event, stage, instructions: withRunName(instructions, state), timeoutSeconds });
     }),
   });
 }

@@ -7,6 +7,9 @@ import type { RunState } from './state.js';
 export const shellWord = (word: string): string =>
   /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
+export const execCommand = (run: string, label: string): string =>
+  `\`huoban run exec ${run} --label ${shellWord(label)} -- COMMAND\``;
+
 const APPROVING: Partial<Record<RunCheckpoint['cause'], string>> = {
   limit: 'accept the work as it is',
   attempts: 'accept the refused submission as it is',

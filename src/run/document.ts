@@ -29,14 +29,23 @@ const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
 
 export const isOptional = ({ title }: Section): boolean => OPTIONAL.test(title);
 
-const keyOf = (title: string): string => toName(title.replace(OPTIONAL, '').replace(/^\d[\d.]*[.)、]?\s+/, ''), '');
+const NUMBERING = /^(?:\d+-|[一二三四五六七八九十]+-)+/;
+const EMOJI = String.raw`(?:[\u2600-\u27bf\u2b00-\u2bff\u{1f300}-\u{1faff}]\ufe0f? ?){1,3}`;
+const ADORNMENT = new RegExp(`^${EMOJI}|${EMOJI}$`, 'gu');
+
+/** A title without its number, emphasis and punctuation. */
+export const keyOf = (title: string): string =>
+  toName(title.replace(OPTIONAL, '').replace(ADORNMENT, ''), '').replace(NUMBERING, '');
+
+/** `✅ **Pass**` says `Pass`. A cell of nothing but a symbol keeps it. */
+const undecorated = (cell: string): string =>
+  (cell.replace(ADORNMENT, '').trim() || cell).replace(/^(\*{1,3}|`)([^*`]+)\1$/, '$2');
 
 const cellsOf = (line: string): string[] =>
   line
     .replace(/^\||(?<!\\)\|$/g, '')
     .split(/(?<!\\)\|/)
-    .map((cell) => cell.trim().replaceAll('\\|', '|'))
-    .map((cell) => cell.replace(/^(\*\*|`)([^*`]+)\1$/, '$2'));
+    .map((cell) => undecorated(cell.trim().replaceAll('\\|', '|')));
 
 const isRuleRow = (line: string): boolean => cellsOf(line).every((cell) => /^:?-+:?$/.test(cell));
 
@@ -72,7 +81,7 @@ function readContent(lines: readonly Line[]): Pick<Section, 'prose' | 'tables'> 
     const { text, number, isCode } = lines[index]!;
     const table = tables.at(-1);
     isInTable &&= text.includes('|');
-    if (!isCode && text.includes('|') && isRuleRow(lines[index + 1]?.text ?? '')) {
+    if (!isCode && !isInTable && text.includes('|') && isRuleRow(lines[index + 1]?.text ?? '')) {
       tables.push({ columns: cellsOf(text).map(keyOf), rows: [] });
       isInTable = true;
       index++;

@@ -7,7 +7,7 @@ import type { NewRecord } from './events.js';
 import { newFinding } from './findings.js';
 import { append, fileHash, type Ledger } from './ledger.js';
 import { folded } from './predicate.js';
-import { recordsOf, repeatedRecord } from './records.js';
+import { repeatedRecord } from './records.js';
 import { inHand, lockedRules } from './state.js';
 
 const MOST_DECISIONS = 50;
@@ -50,7 +50,10 @@ function sideEffectNamed(name: string): string {
 
 const RECORDERS = {
   decision(ledger, text, { by }) {
-    if (recordsOf(ledger.state, 'decision').filter(({ state }) => state === 'open').length >= MOST_DECISIONS) {
+    const pinned = [...ledger.state.records.values()].filter(
+      ({ type, state }) => type === 'decision' && state === 'open',
+    );
+    if (pinned.length >= MOST_DECISIONS) {
       const hint = 'Unpin one with `huoban checkpoint answer --record ID --state dismissed`.';
       refuse('limit-exceeded', `The Run has its limit of ${MOST_DECISIONS} pinned decisions.`, undefined, hint);
     }

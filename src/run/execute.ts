@@ -42,6 +42,8 @@ export interface Launch {
   onOutput?: ((chunk: Uint8Array, stream: 'stdout' | 'stderr') => void) | undefined;
 }
 
+const LINGER_MS = 1000;
+
 type Ending = Pick<Evidence, 'exitCode' | 'outputHash'>;
 
 function notFound(program: string): Refusal {
@@ -70,6 +72,8 @@ export async function execute({ argv, root, cwd, log, onOutput }: Launch): Promi
       });
     }
     child.on('error', (error: NodeJS.ErrnoException) => reject(error.code === 'ENOENT' ? notFound(argv[0]!) : error));
+    // A server that the command leaves running holds its output open.
+    child.on('exit', () => setTimeout(() => child.stdio.forEach((stream) => stream?.destroy()), LINGER_MS).unref());
     child.on('close', (code, signal) =>
       resolve({ exitCode: code ?? 128 + os.constants.signals[signal!], outputHash: `sha256:${hash.digest('hex')}` }),
     );

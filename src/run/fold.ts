@@ -6,7 +6,16 @@ import { raise, voidAdvice, voidApprovals, withdrawPending } from './gates.js';
 import { folded } from './predicate.js';
 import { addRecord } from './records.js';
 import * as routing from './routing.js';
-import { announce, independenceOf, inHand, initialState, providerOf, type Gate, type RunState } from './state.js';
+import {
+  announce,
+  handlerPermit,
+  independenceOf,
+  inHand,
+  initialState,
+  providerOf,
+  type Gate,
+  type RunState,
+} from './state.js';
 
 type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;
 
@@ -67,7 +76,7 @@ function sendBack(state: RunState, { checkpoint, declared, loop }: Gate, decisio
   const words = decision.note ?? (loop && state.checkpoints.at(-2)?.decision?.note);
   const why = `${decision.by} asked for changes at stage ${checkpoint.stage}`;
   const cause = ['flow', 'proposal', 'user'].includes(checkpoint.cause) ? '' : ` (${checkpoint.reason})`;
-  routing.goBack(state, to, `${why}${cause}${words ? `:\n${words}` : '.'}`);
+  routing.goBack(state, to, `${why}${cause}${words ? `:\n${words}` : '.'}`, checkpoint.hashes);
 }
 
 const PHASES = { requestChanges: 'ChangesRequested', reject: 'Rejected' } as const;
@@ -109,7 +118,7 @@ const REDUCERS: Reducers = {
     announce(state, 'runStarted');
     for (const role of unique(state.locked.flow.lifecycle?.handlers?.map((handler) => handler.role) ?? [])) {
       const reason = providerOf(state, role)?.approval;
-      if (reason) raise(state, 'policy', `The handler ${role}: ${reason}`);
+      if (reason) raise(state, 'policy', `The handler ${role}: ${reason}`, { permit: handlerPermit(role) });
     }
     routing.enter(state, 0);
   },

@@ -11,8 +11,8 @@ import { LOCKED_FILE, RESOLVED_FILE } from './names.js';
 export const shortHash = (hash: string): string => hash.slice('sha256:'.length).slice(0, 12);
 
 // Two branches that advance one Run write different names, so git merges them and huoban sees both.
-const eventName = (event: RunEvent): string =>
-  `${String(event.sequence).padStart(5, '0')}-${shortHash(hashValue(event))}`;
+const eventName = (event: RunEvent, hash = hashValue(event)): string =>
+  `${String(event.sequence).padStart(5, '0')}-${shortHash(hash)}`;
 
 export const eventFile = (folder: string, event: RunEvent): string => `${folder}/events/${eventName(event)}.json`;
 
@@ -51,8 +51,10 @@ function readEvents(disk: Disk, folder: string, diagnostics: Diagnostic[]): Map<
   for (const [name] of disk.list(`${folder}/events`).filter(([entry]) => /^[^.].*\.json$/.test(entry))) {
     const file = `${folder}/events/${name}`;
     const event = collecting(diagnostics, () => readStored(disk, file)) as RunEvent | undefined;
-    if (event && eventFile(folder, event) === file) events.set(hashValue(event), event);
-    else if (event) diagnostics.push(finding('run-altered', `${file} has changed since it was written.`, { file }));
+    if (!event) continue;
+    const hash = hashValue(event);
+    if (`${eventName(event, hash)}.json` === name) events.set(hash, event);
+    else diagnostics.push(finding('run-altered', `${file} has changed since it was written.`, { file }));
   }
   return events;
 }

@@ -64,8 +64,9 @@ export function startLedger(disk: Disk, name: string, locked: LockedRun): Ledger
   const changes = [
     writing(`${folder}/${RESOLVED_FILE}`, formatJson(resolved)),
     writing(`${folder}/${LOCKED_FILE}`, formatJson(run)),
-    // Many projects ignore every folder of these names.
-    writing(`${folder}/.gitignore`, '!/artifacts/\n!/events/\n'),
+    // Many projects ignore `artifacts/` or `*.log`, and git converts the line endings of text that is not UTF-8 too.
+    writing(`${folder}/.gitignore`, '![!.]*\n'),
+    writing(`${folder}/.gitattributes`, '/artifacts/* -text\n'),
   ];
   const ledger: Ledger = { disk, state: initialState(name, folder, locked), events: [], changes };
   append(ledger, { type: 'started', run: hashValue(run), resolved: hashValue(resolved) });

@@ -1,3 +1,4 @@
+import { listOf } from '../diagnostics/wording.js';
 import { parentOf } from '../files/paths.js';
 import { readMarkdown } from '../formats/front-matter.js';
 import { checkpointsBefore } from '../plan/checkpoints.js';
@@ -8,6 +9,7 @@ import { contextMarkdown } from '../profile/effective.js';
 import { compact } from '../standard/json.js';
 import { MARKDOWN_TO_IMPORT } from '../standard/limits.js';
 import { adapterFile } from '../workspace/adapter-sources.js';
+import { recordsOf } from '../workspace/trust.js';
 import { idOf, isEntryOf, nameOf, type Workspace } from '../workspace/workspace.js';
 import { RUN_FORMAT, type LockedProvider, type LockedRun } from './events.js';
 
@@ -22,12 +24,29 @@ function describePart({ disk }: Workspace, part: Provider): { text: string; fold
   return { text, folder: hasCompanions ? parentOf(file) : undefined };
 }
 
+/** huoban has no sandbox, so whoever does the work must be told that a review asked for one. */
+function sandboxNote(workspace: Workspace, { parts }: Judged): string[] {
+  const sandboxes = parts.flatMap((part) =>
+    recordsOf(workspace, part).flatMap(({ object }) => object.spec.sandbox ?? []),
+  );
+  const limits = [
+    ...(sandboxes.some(({ required }) => required) ? ['in a sandbox'] : []),
+    ...(sandboxes.some(({ network }) => network === 'deny') ? ['with no network access'] : []),
+  ];
+  return limits.length > 0
+    ? [`Its review allows this work only ${listOf(limits)}. If you cannot keep to that, ask the person.`]
+    : [];
+}
+
 function lockProvider(workspace: Workspace, role: string, judged: Judged): LockedProvider {
   const parts = judged.parts.map((part) => describePart(workspace, part));
   const rules = judged.ownPolicies.flatMap(({ object }) => object.spec.rules ?? []);
+  const texts = parts.flatMap(({ text }) => text.trim() || []);
+  if (texts.length === 0)
+    texts.push(`Act as ${idOf(judged.provider)}, for ${listOf(judged.facts.capabilities) || role}.`);
   return compact({
     object: idOf(judged.provider),
-    instructions: parts.flatMap(({ text }) => text.trim() || []).join('\n\n'),
+    instructions: [...texts, ...sandboxNote(workspace, judged)].join('\n\n'),
     sideEffects: [...judged.facts.sideEffects],
     approval: checkpointsBefore({}, role, judged)[0]?.reason,
     rules: rules.length > 0 ? rules : undefined,

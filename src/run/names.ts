@@ -33,9 +33,12 @@ const isRunFolder = (disk: Disk, folder: string): boolean => OWN_FILES.some((fil
 export const runNames = (disk: Disk, parent = RUNS): string[] =>
   foldersIn(disk, parent).filter((name) => isRunFolder(disk, `${parent}/${name}`));
 
-/** The folder of the kept Run of this name, archived or not. */
-export const runFolder = (disk: Disk, name: string): string | undefined =>
-  NAME.test(name) ? [`${RUNS}/${name}`, `${ARCHIVE}/${name}`].find((folder) => isRunFolder(disk, folder)) : undefined;
+/** The folder of the kept Run that a name or `Run/name` means, archived or not. */
+export function runFolder(disk: Disk, word: string): string | undefined {
+  const name = word.replace(/^run\//i, '');
+  const folders = NAME.test(name) ? [`${RUNS}/${name}`, `${ARCHIVE}/${name}`] : [];
+  return folders.find((folder) => isRunFolder(disk, folder));
+}
 
 /** The locked object of a kept Run, for planning and explaining it. */
 export function keptRunEntry(disk: Disk, name: string): Entry<'Run'> | undefined {
@@ -58,13 +61,15 @@ function onlyRun(disk: Disk): string {
   return refuse('run-not-found', 'No Run is open.', undefined, hint);
 }
 
-/** The folder of the named Run or, with no name, of the only open one. */
-export function requireRunFolder(disk: Disk, name = onlyRun(disk)): string {
-  return (
-    runFolder(disk, name) ??
-    refuse('run-not-found', `There is no Run named "${name}".`, undefined, didYouMean(name, runNames(disk)))
-  );
+function refuseUnknown(disk: Disk, name: string): never {
+  const names = runNames(disk);
+  const hint = didYouMean(name, names) ?? (names.length > 0 ? `Name ${listOf(names, 'or', 5)}.` : undefined);
+  return refuse('run-not-found', `No Run named "${name}" has been started.`, undefined, hint);
 }
+
+/** The folder of the named Run or, with no name, of the only open one. */
+export const requireRunFolder = (disk: Disk, name = onlyRun(disk)): string =>
+  runFolder(disk, name) ?? refuseUnknown(disk, name);
 
 /** A name for a new Run. The random part keeps two branches from choosing the same. */
 export function newRunName(disk: Disk, flow: string, given: string | undefined): string {

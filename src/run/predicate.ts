@@ -9,8 +9,21 @@ export const textOf = (value: unknown): string => (typeof value === 'string' ? v
 
 export const folded = (value: unknown): string => textOf(value).trim().toLowerCase();
 
+/** Whether text is one of the ways to leave a cell or a section empty. */
+export const saysNothing = (text: string): boolean =>
+  /^(?:none|nothing|n\/a|暂?无|没有)?$/i.test(text.replace(/[-–—*_.。()\s]/g, ''));
+
 const isOneOf = (value: unknown, choice: Choice): boolean =>
-  asList(choice).some((allowed) => folded(allowed) === folded(value ?? ''));
+  asList(choice).some((allowed) =>
+    allowed === '' ? saysNothing(textOf(value ?? '')) : folded(allowed) === folded(value ?? ''),
+  );
+
+/** The ids in a fact. A cell may list several. */
+export const idsIn = (value: unknown): string[] =>
+  toList(value)
+    .flatMap((item) => item.split(/[、;；]|<br ?\/?>/))
+    .map((id) => id.replace(/[`*]/g, '').trim())
+    .filter((id) => !saysNothing(id));
 
 const matches = (row: unknown, filter: RowFilter): boolean =>
   Object.entries(filter).every(([column, choice]) => isOneOf(valueAt(row, [column]), choice));
@@ -52,9 +65,9 @@ function factProblem(predicate: Predicate, value: unknown, facts: JsonMap): stri
   const strangers = is === undefined ? [] : values.filter((each) => !isOneOf(each, is));
   if (strangers.length > 0) return `found ${listOf(strangers.map(shown))}`;
   if (words && !words.some((word) => mentions(textOf(value), word))) return 'it is not mentioned';
-  const own = new Set(toList(value).map(folded));
+  const own = new Set(idsIn(value).map(folded));
   const missing =
-    covers === undefined ? [] : toList(factAt(facts, selectionOf(covers))).filter((id) => !own.has(folded(id)));
+    covers === undefined ? [] : idsIn(factAt(facts, selectionOf(covers))).filter((id) => !own.has(folded(id)));
   if (missing.length > 0) return `missing ${listOf(missing)}`;
   const gap = numbered === undefined ? -1 : values.findIndex((id, index) => !isOneOf(id, `${numbered}${index + 1}`));
   if (gap >= 0) return `found ${shown(values[gap])} in place of ${numbered}${gap + 1}`;
@@ -83,6 +96,10 @@ export const factsRead = ({ of, covers, all = [], any = [], not }: Predicate): s
   ...[of, covers && selectionOf(covers).of].filter((path) => path !== undefined),
   ...[...all, ...any, ...(not ? [not] : [])].flatMap(factsRead),
 ];
+
+/** The labels of the evidence that a condition reads. */
+export const evidenceRead = (predicate: Predicate): string[] =>
+  factsRead(predicate).flatMap((path) => /^evidence\.(.+)/.exec(path)?.[1] ?? []);
 
 const either = (choice: Choice): string => listOf(asList(choice).map(textOf), 'or');
 

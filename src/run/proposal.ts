@@ -50,14 +50,17 @@ function place(disk: Disk, fragment: Fragment): Edit {
   const wrong = (problem: string): never => refuse('proposal-invalid', `${fragment.path} ${problem}.`);
   if (isInWorkspace(disk, path)) wrong(`is in ${WORKSPACE}, and a Run never edits what governs it`);
   const saved = savedText(disk, path);
-  const after = normalizeText(fragment.after);
   if (fragment.before === undefined) {
     if (disk.type(path) || disk.caseTwin(path)) wrong('exists, so the fragment needs `before`');
     if (!isPortablePath(path) || isBelowFile(disk, path)) wrong('cannot be created on every system');
-    return { path, start: 0, end: 0, text: after };
+    return { path, start: 0, end: 0, text: normalizeText(fragment.after) };
   }
   if (saved === undefined) return wrong('is not a file. To create it, leave out `before`');
-  const [text, before] = [normalizeText(saved), normalizeText(fragment.before)];
+  const text = normalizeText(saved);
+  const written = [fragment.before, fragment.after].map(normalizeText);
+  // A YAML block ends in a line break, which part of a line and the last line of many files do not.
+  const isExact = text.includes(written[0]!) || written[0]!.trim() === '';
+  const [before, after] = written.map((part) => (isExact ? part : part.replace(/\n$/, ''))) as [string, string];
   const at = text.indexOf(before);
   if (at < 0) wrong("does not hold the fragment's `before` text");
   if (text.includes(before, at + 1)) wrong("holds the fragment's `before` text more than once");

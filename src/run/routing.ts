@@ -1,11 +1,12 @@
 import { countOf } from '../diagnostics/wording.js';
-import { isMap, unique } from '../standard/json.js';
+import { isMap, unique, type StringMap } from '../standard/json.js';
 import type { FlowCheckpoint, StageOutcome } from '../standard/kinds/flow.js';
 import { addCheckpoint, raise, voidApprovals, withdrawPending } from './gates.js';
 import { factAt, holds } from './predicate.js';
 import {
   announce,
   factsOf,
+  hashesOf,
   inHand,
   providerOf,
   repetitionInHand,
@@ -70,7 +71,7 @@ export function enter(state: RunState, from: number): void {
 }
 
 /** Goes back to a stage. What was approved from there on is void, apart from rows that are finished. */
-export function goBack(state: RunState, to: number, why: string): void {
+export function goBack(state: RunState, to: number, why: string, hashes: StringMap): void {
   withdrawPending(state);
   state.repetitions = state.repetitions.filter(({ first }) => first <= to);
   const finished = new Set(
@@ -78,7 +79,7 @@ export function goBack(state: RunState, to: number, why: string): void {
   );
   voidApprovals(state, ({ stage, item = '' }) => state.positions.get(stage)! >= to && !finished.has(item));
   forgetFrom(state, to);
-  state.returned = why;
+  state.returned = { why, artifacts: Object.keys(hashes) };
   enter(state, to);
 }
 
@@ -160,7 +161,7 @@ function leave(state: RunState, to: Destination): void {
   announce(state, to === 'Failed' ? 'stageFailed' : 'stageCompleted');
   if (isLoop(state, to)) {
     countLoop(state, result!.outcome!, to);
-    return goBack(state, to, `Stage ${stage.id} ended as "${result!.outcome}".`);
+    return goBack(state, to, `Stage ${stage.id} ended as "${result!.outcome}".`, hashesOf(state, result));
   }
   loops.clear();
   state.trail.push({ at: state.at, skipped: false });

@@ -28,7 +28,7 @@ export interface Gate {
   /** The question's id. */
   record?: string;
   grant?: string;
-  /** The stage that an approval lets run. */
+  /** The stage or handler that an approval lets run. */
   permit?: string;
   /** The refused submission that an approval accepts. */
   held?: Submission;
@@ -71,8 +71,8 @@ export interface RunState {
   trail: { at: number; skipped: boolean }[];
   repetitions: Repetition[];
   departure?: Departure;
-  /** Why the stage in hand is being done again. */
-  returned?: string;
+  /** Why the stage in hand is being done again, and the paths of the Artifacts that were sent back. */
+  returned?: { why: string; artifacts: string[] };
   refusals: number;
   loops: number;
   /** The Checkpoints that wait. The first is decided first. */
@@ -80,7 +80,7 @@ export interface RunState {
   checkpoints: RunCheckpoint[];
   /** The approvals that going back would make void. */
   approvals: RunCheckpoint[];
-  /** The stages that a person has let run, where the Policy asks. */
+  /** The stages and handlers that a person has let run, where the Policy asks. */
   permitted: Set<string>;
   grants: Set<string>;
   /** The facts of the last Artifact of each name. */
@@ -89,6 +89,10 @@ export interface RunState {
   /** By path, the last Artifact that was copied from each file. */
   sources: Map<string, KeptArtifact>;
   records: Map<string, RunRecord>;
+  /** The id of the last record of each wording, by which a repeat is known. */
+  wordings: Map<string, string>;
+  /** By type, how many records there are. */
+  recordCounts: Map<string, number>;
   evidence: Evidence[];
   effects: (ObservedSideEffect & { declared: boolean })[];
   fingerprints: Map<string, string>;
@@ -118,6 +122,8 @@ export function initialState(name: string, folder: string, locked: LockedRun): R
     artifacts: [],
     sources: new Map(),
     records: new Map(),
+    wordings: new Map(),
+    recordCounts: new Map(),
     evidence: [],
     effects: [],
     fingerprints: new Map(),
@@ -128,6 +134,8 @@ export function initialState(name: string, folder: string, locked: LockedRun): R
 export const inHand = (state: RunState): StageState => state.stages[state.at]!;
 
 export const stageNamed = (state: RunState, id: string): StageState => state.stages[state.positions.get(id)!]!;
+
+export const handlerPermit = (role: string): string => `handler ${role}`;
 
 export const providerOf = ({ locked }: RunState, role: string | undefined): LockedProvider | undefined =>
   valueAt(locked.providers, [role ?? '']) as LockedProvider | undefined;

@@ -94,12 +94,15 @@ export function runObject(ledger: Ledger): Run {
     artifactRefs: state.artifacts.map((artifact) => ({ name: artifactName(artifact) })),
     artifacts: state.artifacts,
     checkpoints: state.checkpoints.map((checkpoint) => checkpointNow(ledger, checkpoint)),
-    records: [...state.records.values()].map((record) => reanchored(disk, record)),
+    records: reanchored(disk, [...state.records.values()]),
     evidence: state.evidence,
     observedSideEffects: state.effects.map(({ declared: _declared, ...effect }) => effect),
   });
   return { ...run, metadata: { ...run.metadata, name: state.name }, status };
 }
+
+/** The label that holds a Checkpoint's id within its Run. */
+export const CHECKPOINT_LABEL = 'huoban.dev/checkpoint';
 
 /** A Run's Checkpoint as an object of the standard. */
 export function checkpointObject(
@@ -110,7 +113,7 @@ export function checkpointObject(
   return {
     apiVersion: API_VERSION,
     kind: 'Checkpoint',
-    metadata: { name: `${state.name}-${id}`, labels: { 'huoban.dev/checkpoint': id } },
+    metadata: { name: `${state.name}-${id}`, labels: { [CHECKPOINT_LABEL]: id } },
     spec: {
       runRef: { name: state.name },
       reason,

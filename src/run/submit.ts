@@ -1,14 +1,15 @@
 import { finding, refuse, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { listOf } from '../diagnostics/wording.js';
 import { hashValue } from '../standard/hash.js';
-import { compact, type JsonMap, type StringMap } from '../standard/json.js';
+import { compact, valueAt, type JsonMap, type StringMap } from '../standard/json.js';
 import type { Stage } from '../standard/kinds/flow.js';
-import { refuseWaiting, requireOpen } from './commands.js';
+import type { Predicate } from '../standard/kinds/predicate.js';
+import { execCommand, refuseWaiting, requireOpen } from './commands.js';
 import { editedInStage } from './drift.js';
 import type { Submission } from './events.js';
 import { append, type Ledger } from './ledger.js';
 import { readOutputs, type GivenOutput, type ReadOutputs } from './outputs.js';
-import { describePredicate, folded, holds, problemWith } from './predicate.js';
+import { describePredicate, evidenceRead, folded, holds, problemWith } from './predicate.js';
 import { projectFiles } from './project-hash.js';
 import { factsOf, independenceOf, inHand, itemInHand, type RunState } from './state.js';
 
@@ -83,11 +84,19 @@ function chooseOutcome({ id, outcomes = [] }: Stage, claimed: string | undefined
   return refuse('invalid-outcome', `The outputs do not settle the outcome of stage ${id}.`, undefined, hint);
 }
 
-function failedChecks({ checks = [] }: Stage, facts: JsonMap): Diagnostic[] {
-  return checks.flatMap(({ message, require, when }) => {
+function evidenceHint({ name }: RunState, require: Predicate, { evidence }: JsonMap): string | undefined {
+  const label = evidenceRead(require).find((each) => valueAt(evidence, [each]) !== 'passed');
+  if (label === undefined) return undefined;
+  const why = valueAt(evidence, [label]) === 'stale' ? "The project's files have changed since it ran. " : '';
+  return `${why}Record it with ${execCommand(name, label)}, and submit again.`;
+}
+
+function failedChecks(state: RunState, facts: JsonMap): Diagnostic[] {
+  return (inHand(state).stage.checks ?? []).flatMap(({ message, require, when }) => {
     const problem = holds(when, facts) ? problemWith(require, facts) : undefined;
     if (problem === undefined) return [];
-    return finding('check-failed', `${message.trim()}${problem && ` Not met: ${problem}.`}`);
+    const text = `${message.trim()}${problem && ` Not met: ${problem}.`}`;
+    return finding('check-failed', text, undefined, evidenceHint(state, require, facts));
   });
 }
 
@@ -110,7 +119,7 @@ export function submit(ledger: Ledger, given: readonly GivenOutput[], claim: Cla
   const read = readOutputs(ledger, given);
   const facts = factsWith(ledger, given, read, claim);
   const outcome = chooseOutcome(stage, claim.outcome, facts);
-  const problems = [...read.problems, ...failedChecks(stage, { ...facts, outcome })];
+  const problems = [...read.problems, ...failedChecks(ledger.state, { ...facts, outcome })];
   const { outputs, records } = read;
   const submission = compact({ stage: stage.id, outcome, by: claim.by, auto: claim.auto, outputs, records });
   if (problems.length > 0) return [...problems, ...countAttempt(ledger, submission, read, problems)];

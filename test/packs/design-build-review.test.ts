@@ -136,3 +136,7 @@ it.each([
   expect(run.where()).toBe(steps);
   expect(run.pass({}, ...flags).status.phase).toBe('Completed');
 });
+
+it('ends a build alone that needs a redesign', () => {
+  expect(begin({ steps: 'build' }).pass({}, '--outcome', 'redesign').status.phase).toBe('Failed');
+});

@@ -20,6 +20,9 @@ describe('templates and checks', () => {
     ['with a blank line in the table', good.replace('| AC2', '\n| AC2')],
     ['with comments, rules and code', good.replace('Text.', '<!--\n## 验收\n-->\n~~~\n## 验收\n~~~\n\n---')],
     ['with subsections', good.replace('Text.', '### Detail\nText.')],
+    ['with adorned titles', good.replace('## Goal', '## 🎯 **1.Goal:**').replace('## 验收', '## 二、验收（2 项）')],
+    ['with adorned cells', good.replace('| pass |', '| ✅ *Pass* |').replace('verdict', 'Verdict')],
+    ['with rows that say nothing', `${good}| - | - |\n| — | N/A |\n| None | None |\n`],
   ])('accepts a document %s', (_name, doc) => expect(accepted(begin().submit({ doc })).status.phase).toBe('Completed'));
 
   it.each([
@@ -39,6 +42,35 @@ describe('templates and checks', () => {
     const { ok, diagnostics } = run.submit({ doc });
     expect([ok, diagnostics[0].message]).toEqual([false, expect.stringContaining(words)]);
     expect(run.snapshot()).toEqual(before);
+  });
+
+  it('never passes over the rows of an optional section for its title', () => {
+    const outputs = [
+      { name: 'doc', template: '## Findings (optional)\n| Title | Path |\n|-|-|\n', records: { findings: 'finding' } },
+    ];
+    const under = (title) => ({ doc: `## ${title}\n| Title | Path |\n|-|-|\n| Crash | \`a.js:2\` |\n` });
+    const run = started({ stages: [{ id: 'a', outputs }] });
+    expect(run.submit(under('What I found')).diagnostics).toMatchObject([
+      { code: 'template-unmet', hint: expect.stringContaining('"What I found"') },
+    ]);
+    expect(accepted(run.submit(under('Findings (1)'))).status.records).toMatchObject([
+      { text: 'Crash', path: 'a.js', line: 2 },
+    ]);
+  });
+
+  it.each(['', '-', '—', 'None', 'n/a', '无'])('takes the cell %j for empty', (cell) => {
+    const filled = { message: 'Filled.', require: { of: 'outputs.doc.验收', where: { result: '' }, atMost: 0 } };
+    const run = started({ stages: [{ id: 'a', outputs: [{ name: 'doc', template }], checks: [filled] }] });
+    expect(run.submit({ doc: good.replace('pass', cell) }).diagnostics).toMatchObject([
+      { message: 'Filled. Not met: found AC1.' },
+    ]);
+  });
+
+  it("takes the brief's command from a folder below the root", () => {
+    const run = begin();
+    const { command, outputs } = run.brief().stage;
+    run.write({ [outputs[0].path]: good, 'src/a.js': '' });
+    expect([run.run(command.split(' ').slice(1), { cwd: 'src' }).status, run.where()]).toEqual([0, 'Completed']);
   });
 
   it('names a missing, unknown or empty output', () => {
@@ -65,6 +97,22 @@ describe('revisions', () => {
       [2, 'second ```'],
     ]);
     expect(run.brief().markdown).toContain('````\nsecond ```\n````');
+  });
+
+  it('shows whoever redoes a stage its last round, and the work that sent it back', () => {
+    const outcomes = [{ name: 'failed', next: 'a' }];
+    const run = started({
+      stages: [
+        { id: 'a', outputs: [{ name: 'doc' }] },
+        { id: 'b', outputs: [{ name: 'review' }], outcomes },
+      ],
+    });
+    run.submit({ doc: 'work' });
+    expect(run.brief().stage.earlier).toEqual([]);
+    run.submit({ review: 'poor' });
+    const { stage, markdown } = run.brief();
+    expect(stage.earlier.map(run.read)).toEqual(['work', 'poor']);
+    expect(markdown).toContain(stage.earlier[1]);
   });
 
   it('keeps a binary output byte for byte', () => {

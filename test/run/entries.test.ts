@@ -104,6 +104,16 @@ describe('Lifecycle handlers', () => {
     expect([due(), errorsOf(fail()), run.where()]).toEqual([[], ['invalid-record'], 'Completed']);
   });
 
+  it('is handed out once approved, whatever becomes of a stage that the Policy asks about', () => {
+    const run = started(
+      { stages: [{ id: 'a', requires: { role: 'r' } }], lifecycle: { handlers: [{ event: 'runFailed', role: 'r' }] } },
+      policy({ effect: 'requireApproval', when: { sideEffects: ['readFile'] } }),
+    );
+    run.decide('approve');
+    run.decide('reject');
+    expect(run.brief()).toMatchObject({ phase: 'Failed', handlers: [{ event: 'runFailed' }] });
+  });
+
   it('is withheld while the Policy asks about it', () => {
     const run = started(
       { stages: [{ id: 'a' }], lifecycle: { handlers: [{ event: 'runStarted', role: 'tell' }] } },
@@ -167,6 +177,22 @@ describe('evidence', () => {
     expect(codesOf(await exec(started(twoStages), 'fs.writeFileSync("made", "")'))).toEqual(['evidence-stale']);
   });
 
+  it('ends with the command, though a process that it started lives on', async () => {
+    const script = `const child = require('node:child_process').spawn(process.execPath, ['-e', 'setTimeout(() => {}, 6e4)'],
+      { stdio: 'inherit', detached: true, cwd: require('node:os').tmpdir() });
+      child.unref();
+      console.log(child.pid);`;
+    const run = started({ stages: [{ id: 'a' }] });
+    const { log } = accepted(await execInRun({ ...run.options, command: [process.execPath, '-e', script] }));
+    expect(process.kill(Number.parseInt(run.read(log), 10))).toBe(true);
+  });
+
+  it('says how to record what a check lacks', () => {
+    const checks = [{ message: 'Tested.', require: { of: 'evidence.tests', is: 'passed' } }];
+    const [{ hint }] = started({ stages: [{ id: 'a', checks }] }).submit().diagnostics;
+    expect(hint).toContain('huoban run exec r --label tests -- COMMAND');
+  });
+
   it('reports a program that is not there', async () => {
     const run = started(twoStages);
     expect((await execInRun({ ...run.options, command: ['npm test'] })).diagnostics).toMatchObject([
@@ -218,6 +244,17 @@ describe('proposals', () => {
     expect(accepted(previewProposal(run.options)).fragments[1].diff).toContain('-two\n+1\n');
     accepted(applyProposal({ ...run.options, select: 'all' }));
     expect([run.read('a.txt'), run.read('new/b.txt')]).toEqual(['\uFEFF1\r\n2\r\nthree\n$& 4', 'b\n']);
+  });
+
+  it('places a YAML block that is part of a line, or a last line with no line break', () => {
+    const run = started(proposing, { 'a.js': 'one(1);\ntwo' });
+    const fragments = [
+      { before: 'one\n', after: 'uno\n' },
+      { before: 'two\n', after: 'dos\n' },
+    ];
+    accepted(run.submit(edits(...fragments.map((each) => ({ path: 'a.js', ...each })))));
+    accepted(applyProposal({ ...run.options, select: 'all' }));
+    expect(run.read('a.js')).toBe('uno(1);\ndos');
   });
 
   it('writes nothing if the Policy denies one path', () => {

@@ -209,6 +209,49 @@ describe('starting', () => {
   });
   const spec = { stages: [{ id: 'a' }, { id: 'ship', uses: 'publisher' }] };
 
+  it('takes the inputs, bindings and Policies of an authored Run', () => {
+    const spec = {
+      flowRef: 'work',
+      inputs: { topic: 'tides' },
+      bindings: { a: { skillRef: 'other' } },
+      policyRefs: ['asks'],
+    };
+    const team = withFlow(
+      { stages: [{ id: 'a', inputs: [{ name: 'topic', from: 'user.topic' }] }] },
+      {
+        '.huoban/flows/mine.yaml': object('Run', 'mine', spec),
+        '.huoban/flows/other.yaml': skill('other'),
+        '.huoban/flows/asks.yaml': object('Policy', 'asks', {
+          rules: [{ effect: 'requireApproval', when: { sideEffects: ['readFile'] } }],
+        }),
+      },
+    );
+    expect(accepted(startRun({ cwd: team.cwd, flow: 'mine' }))).toMatchObject({
+      spec: { mode: 'execute', inputs: { topic: 'tides' }, bindings: { a: { skillRef: { name: 'other' } } } },
+      status: { phase: 'WaitingForCheckpoint' },
+    });
+  });
+
+  it('starts a printed Run only while its snapshot holds', () => {
+    const team = withFlow({ stages: [{ id: 'a' }] });
+    team.write({ '.huoban/flows/planned.yaml': team.run(['print', '--dry-run', 'work']).stdout });
+    accepted(startRun({ cwd: team.cwd, flow: 'Run/work-dry-run' }));
+    team.edit('.huoban/flows/worker.yaml', 'Act as', 'Work as');
+    expect(errorsOf(startRun({ cwd: team.cwd, flow: 'work-dry-run' }))).toEqual(['snapshot-changed']);
+  });
+
+  it("tells the agent and the reader of a report about a review's sandbox", () => {
+    const record = {
+      subjectRef: { kind: 'Skill', name: 'worker' },
+      source: { type: 'local' },
+      level: 'reviewed',
+      sandbox: { required: true, network: 'deny' },
+    };
+    const run = started({ stages: [{ id: 'a' }] }, { '.huoban/trust/t.yaml': object('Trust', 't', record) });
+    expect(run.brief().markdown).toContain('only in a sandbox and with no network access');
+    expect(run.run(['preflight', 'Run/r']).stdout).toMatch(/SandboxRequired.*Skill\/worker/);
+  });
+
   it('is refused by a deny', () => {
     expect(errorsOf(startRun({ cwd: withFlow(spec, files('deny')).cwd, flow: 'work' }))).toEqual(['plan-denied']);
   });

@@ -2,7 +2,16 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Ajv } from 'ajv';
 import { describe, expect, it } from 'vitest';
-import { archiveRun, listRuns, nextInRun, runStatus, runTimeline, startRun, verifyRun } from '../../src/index.js';
+import {
+  archiveRun,
+  listRuns,
+  nextInRun,
+  runStatus,
+  runTimeline,
+  startRun,
+  submitRun,
+  verifyRun,
+} from '../../src/index.js';
 import { project, REPOSITORY, scratch } from '../support/project.js';
 import { accepted, errorsOf, launch, started } from './support.js';
 
@@ -138,21 +147,22 @@ describe('in git', () => {
     const run = merged((each, by) => each.submit({ doc: by }, { by }));
     const refused = run.submit({ doc: 'more' });
     expect([errorsOf(refused), errorsOf(verifyRun(run.options))]).toEqual([['run-diverged'], ['run-diverged']]);
+    expect(run.run(['run', 'list']).stdout).not.toContain('There is no Run');
     const [, keep] = /(\w{12}) \(a submitted by left/.exec(refused.diagnostics[0].message)!;
     expect(run.run(['checkpoint', 'answer', '--keep', keep]).status).toBe(0);
     expect([run.where(), run.read(run.status().artifacts[0].path)]).toEqual(['b', 'left']);
     accepted(verifyRun(run.options));
   });
 
-  it('survives a checkout that converts line endings, and a project that ignores artifacts/', () => {
+  it('survives a checkout that converts line endings, and a project that ignores such files', () => {
     const run = merged((each, branch) => each.write({ [branch]: '' }));
-    run.write({ '.gitignore': 'artifacts/\n' });
-    run.submit({ doc: 'one\ntwo\n' });
+    run.write({ '.gitignore': 'artifacts/\n*.log\n*.json\n', 'gbk.log': Buffer.from([0xd6, 0xd0, 10]) });
+    accepted(submitRun({ ...run.options, outputs: { doc: 'gbk.log' } }));
     run.git('add', '-A');
     run.git('commit', '-m', 'work');
     const clone = project();
     clone.git('clone', '-c', 'core.autocrlf=true', run.root, '.');
-    expect(clone.read(filesIn(clone, 'artifacts')[0])).toBe('one\r\ntwo\r\n');
+    expect(clone.read(filesIn(clone, 'events')[0])).toContain('\r\n');
     accepted(verifyRun({ cwd: clone.cwd }));
     expect(accepted(nextInRun({ cwd: clone.cwd })).stage.id).toBe('b');
   });

@@ -3,27 +3,9 @@ import { listOf } from '../../diagnostics/wording.js';
 import { preflightText } from '../../explain/preflight-view.js';
 import { formatYaml } from '../../formats/yaml.js';
 import { dryRun, preflight, trust } from '../../index.js';
-import type { StringMap } from '../../standard/json.js';
 import { TRUST_LEVELS } from '../../workspace/trust.js';
 import { defineCommand, type Command } from '../command.js';
-
-const BIND = {
-  value: 'ROLE=NAME',
-  multiple: true,
-  summary: 'Bind a role or capability to a Skill or Adapter',
-} as const;
-
-function bindingsOf(words: readonly string[] = []): StringMap {
-  const bindings = new Map<string, string>();
-  for (const word of words) {
-    const [, role, name] = /^([^=]+)=(.+)$/.exec(word) ?? [];
-    if (!role || !name) refuse('usage', `--bind takes ROLE=NAME, not "${word}".`);
-    if ((bindings.get(role) ?? name) !== name)
-      refuse('usage', `--bind gives "${role}" two providers.`, undefined, 'Keep one of them.');
-    bindings.set(role, name);
-  }
-  return Object.fromEntries(bindings);
-}
+import { BIND, namedValues } from './runs/shared.js';
 
 export const planningCommands: Command[] = [
   defineCommand({
@@ -31,7 +13,7 @@ export const planningCommands: Command[] = [
     arguments: 'FLOW|RUN',
     summary: 'Print the planned, hashed Run',
     options: { 'dry-run': { summary: 'Plan only, which is all that print ever does' }, bind: BIND },
-    run: ({ args, options, cwd }) => dryRun({ cwd, target: args[0]!, bind: bindingsOf(options.bind) }),
+    run: ({ args, options, cwd }) => dryRun({ cwd, target: args[0]!, bind: namedValues('bind', options.bind) }),
     text: (run) => formatYaml(run),
   }),
   defineCommand({
@@ -48,7 +30,7 @@ export const planningCommands: Command[] = [
     run({ args, options: { offline, live, stage, bind, timeout }, cwd }) {
       if (offline && live) refuse('usage', '--offline and --live cannot be combined.');
       const timeoutSeconds = timeout === undefined ? undefined : Number(timeout);
-      return preflight({ cwd, target: args[0], bind: bindingsOf(bind), stage, live, timeoutSeconds });
+      return preflight({ cwd, target: args[0], bind: namedValues('bind', bind), stage, live, timeoutSeconds });
     },
     text: (report) => preflightText(report),
   }),

@@ -32,6 +32,6 @@ export const runsFeature: Feature = {
         const name = toName(nameOf(entry).replaceAll('_', '-'), 'flow');
         return { name, text: flowSkill(name, entry.object), entry };
       }),
-  find: ({ disk }, id) => (/^run\//i.test(id) ? keptRunEntry(disk, id.slice('run/'.length)) : undefined),
+  find: ({ disk }, id) => (/^run\//i.test(id) ? keptRunEntry(disk, id) : undefined),
   explain: { Flow: (_workspace, { object }) => routingView(object.spec), Run: keptRunView },
 };

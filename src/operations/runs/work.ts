@@ -1,13 +1,14 @@
-import { finding, refuse, refuseOnErrors } from '../../diagnostics/diagnostic.js';
+import { finding, refuse, refuseOnErrors, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import { didYouMean, listOf } from '../../diagnostics/wording.js';
 import { removing, writing } from '../../files/change.js';
 import { gitIgnores } from '../../files/gitignore.js';
 import { readNamedBytes } from '../../files/named-files.js';
-import { pathProblem } from '../../files/paths.js';
+import { isWithin, normalizePath, pathProblem, WORKSPACE } from '../../files/paths.js';
 import { requireRoot, typedPath } from '../../files/root.js';
 import { commit, exclusively } from '../../files/transaction.js';
 import { parseBindings } from '../../plan/parse-bindings.js';
-import { planRun } from '../../plan/plan.js';
+import { planRun, type Plan, type PlanRequest } from '../../plan/plan.js';
+import { flowOfRun, replanRun } from '../../plan/stored-run.js';
 import { preflightOffline } from '../../preflight/preflight.js';
 import { requireOpen } from '../../run/commands.js';
 import { recordEntry, type EntryDetails } from '../../run/entries.js';
@@ -22,15 +23,17 @@ import type { JsonMap, StringMap } from '../../standard/json.js';
 import type { Run } from '../../standard/kinds/run.js';
 import { RUN_FILE } from '../../standard/limits.js';
 import { loadWorkspace } from '../../workspace/load.js';
-import { nameOf, type Entry, type Workspace } from '../../workspace/workspace.js';
+import { isEntryOf, nameOf, type Entry, type Workspace } from '../../workspace/workspace.js';
 import { valid } from '../open.js';
 import { operation, type CommonOptions, type Outcome } from '../outcome.js';
+import { objectNamed } from '../plan-target.js';
 import { changeRun, currentUser, readLedger, save, type RunOptions } from './change.js';
 import { refusePrivateFiles } from './permissions.js';
 
 const ARTIFACT = { ...RUN_FILE, subject: 'an Artifact' };
 
 export interface StartRunOptions extends CommonOptions {
+  /** A Flow, or an authored Run of one. */
   flow: string;
   /** The default is the Flow's, with the date and a random part. */
   name?: string;
@@ -40,12 +43,30 @@ export interface StartRunOptions extends CommonOptions {
   bind?: StringMap;
 }
 
-function requireFlow(workspace: Workspace, word: string): Entry<'Flow'> {
-  const flow = workspace.get('Flow', word) ?? workspace.get('Flow', word.replace(/^flow\//i, ''));
+function refuseNoFlow(workspace: Workspace, word: string): never {
   const names = workspace.all('Flow').map(nameOf);
   const others = names.length > 0 ? `Name ${listOf(names, 'or')}.` : '`huoban add` lists the bundled ones.';
-  const hint = didYouMean(word, names) ?? others;
-  return flow ?? refuse('unresolved-reference', `There is no Flow named "${word}".`, undefined, hint);
+  return refuse(
+    'unresolved-reference',
+    `There is no Flow named "${word}".`,
+    undefined,
+    didYouMean(word, names) ?? others,
+  );
+}
+
+/** An authored Run brings its bindings, inputs, Profiles and Policies, and starts only while its snapshot holds. */
+function planToStart(workspace: Workspace, options: StartRunOptions, diagnostics: Diagnostic[]): Plan {
+  const target = objectNamed(workspace, options.flow) ?? refuseNoFlow(workspace, options.flow);
+  const requestFor = ({ object }: Entry<'Flow'>, authored?: JsonMap): Omit<PlanRequest, 'flow'> => ({
+    name: newRunName(workspace.disk, nameOf(target), options.name),
+    inputs: resolveInputs(object.spec, { ...authored, ...options.inputs }, diagnostics),
+    bindings: parseBindings(workspace, options.bind),
+    mode: 'execute',
+  });
+  if (isEntryOf(target, 'Flow')) return planRun(workspace, { flow: target, ...requestFor(target) });
+  const plan = replanRun(workspace, target, requestFor(flowOfRun(workspace, target), target.object.spec.inputs));
+  for (const found of plan.diagnostics) if (found.code === 'snapshot-changed') found.severity = 'error';
+  return plan;
 }
 
 /** Plans a Flow, checks the Policy and this machine, and keeps a locked copy of what it resolved. */
@@ -53,16 +74,12 @@ export function startRun(options: StartRunOptions): Outcome<Run> {
   return operation(options, () =>
     exclusively(requireRoot(options.cwd), (disk) => {
       const { workspace, diagnostics } = valid(loadWorkspace(disk));
-      const flow = requireFlow(workspace, options.flow);
-      const name = newRunName(disk, nameOf(flow), options.name);
-      const inputs = resolveInputs(flow.object.spec, options.inputs ?? {}, diagnostics);
-      const bindings = parseBindings(workspace, options.bind);
-      const plan = planRun(workspace, { flow, name, inputs, bindings, mode: 'execute' });
+      const plan = planToStart(workspace, options, diagnostics);
       const preflight = preflightOffline(workspace, plan);
       const found = [...diagnostics, ...plan.diagnostics, ...preflight.diagnostics];
       refuseOnErrors(found);
       if (gitIgnores(disk)(`${RUNS}/`)) found.push(finding('run-ignored', `git ignores ${RUNS}.`));
-      return save(startLedger(disk, name, lockRun(workspace, plan, preflight.report)), found);
+      return save(startLedger(disk, plan.run.metadata.name, lockRun(workspace, plan, preflight.report)), found);
     }),
   );
 }
@@ -81,9 +98,16 @@ export function submitRun(options: SubmitRunOptions = {}): Outcome<Run> {
     const { disk, state } = seen;
     const given = Object.entries(outputs).map(([name, source]): GivenOutput => {
       if (typeof source !== 'string') return { name, file: `${name}.md`, bytes: Buffer.from(source.text) };
-      const file = typedPath(disk.root, cwd, source);
+      // The brief's command names its drafts from the root, and an agent's shell is often in a folder below.
+      const from = isWithin(WORKSPACE, normalizePath(source)) ? disk.root : cwd;
+      const file = typedPath(disk.root, from, source);
       refusePrivateFiles(seen, [file]);
-      return { name, file, source: pathProblem(file) ? undefined : file, bytes: readNamedBytes(source, cwd, ARTIFACT) };
+      return {
+        name,
+        file,
+        source: pathProblem(file) ? undefined : file,
+        bytes: readNamedBytes(source, from, ARTIFACT),
+      };
     });
     const claim = { ...options, step: options.step ?? state.step };
     return changeRun({ cwd, run: state.name }, (ledger) => {

@@ -1,5 +1,7 @@
 import { table } from '../../../explain/view.js';
 import { decideCheckpoint, listCheckpoints, type Checkpoint, type DecideOptions } from '../../../index.js';
+import { CHECKPOINT_LABEL } from '../../../run/status.js';
+import { refName } from '../../../standard/envelope.js';
 import { defineCommand, type Command, type Options } from '../../command.js';
 import { printable } from '../../terminal.js';
 import { BY, CHECKPOINT_ID, NOTE, via, whatNext } from './shared.js';
@@ -22,7 +24,8 @@ const deciding = (verb: string, action: DecideOptions['action'], summary: string
   });
 
 const checkpointRow = ({ metadata, spec, status }: Checkpoint): string[] => [
-  metadata.name,
+  refName(spec.runRef),
+  metadata.labels![CHECKPOINT_LABEL]!,
   spec.stage ?? '',
   status?.phase ?? '',
   spec.reason,
@@ -34,7 +37,8 @@ export const checkpointCommands: Command[] = [
     arguments: '[RUN]',
     summary: "List the Checkpoints that wait, or all of one Run's",
     run: ({ args, cwd }) => listCheckpoints({ cwd, run: args[0] }),
-    text: (checkpoints) => printable(table(checkpoints.map(checkpointRow), '')) || 'No Checkpoint waits.\n',
+    text: (checkpoints, { diagnostics }) =>
+      printable(table(checkpoints.map(checkpointRow), '')) || (diagnostics.length > 0 ? '' : 'No Checkpoint waits.\n'),
   }),
   deciding('approve', 'approve', 'Approve what the Run waits at'),
   deciding('request-changes', 'requestChanges', 'Send the work back', {

@@ -28,9 +28,12 @@ export const ledgerCommands: Command[] = [
     summary: 'List the kept Runs',
     options: { archived: { summary: 'List the archived ones instead' } },
     run: ({ options, cwd }) => listRuns({ cwd, archived: options.archived }),
-    text: (runs, _outcome, { options }) =>
-      printable(table(runs.map(summaryRow), '')) ||
-      (options.archived ? 'No Run is archived.\n' : 'There is no Run. --archived lists those that were put away.\n'),
+    text(runs, { diagnostics }, { options }) {
+      if (runs.length + diagnostics.length > 0) return printable(table(runs.map(summaryRow), ''));
+      return options.archived
+        ? 'No Run is archived.\n'
+        : 'There is no Run. --archived lists those that were put away.\n';
+    },
   }),
   defineCommand({
     name: 'run verify',

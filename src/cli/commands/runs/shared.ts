@@ -10,6 +10,11 @@ import type { StringMap } from '../../../standard/json.js';
 import { printable } from '../../terminal.js';
 
 export const BY = { value: 'NAME', summary: 'Who decided (default: the login name)' } as const;
+export const BIND = {
+  value: 'ROLE=NAME',
+  multiple: true,
+  summary: 'Bind a role or capability to a Skill or Adapter',
+} as const;
 export const NOTE = { value: 'TEXT', summary: 'Their words, exactly' } as const;
 export const CHECKPOINT_ID = { value: 'ID', summary: 'Refuse unless this is the Checkpoint that waits' } as const;
 

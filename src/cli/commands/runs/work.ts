@@ -1,7 +1,7 @@
 import { execInRun, nextInRun, recordInRun, startRun, submitRun, type Run } from '../../../index.js';
 import { defineCommand, type Command } from '../../command.js';
 import { printable, STDERR, STDOUT, write } from '../../terminal.js';
-import { namedValues, whatNext, wholeNumber } from './shared.js';
+import { BIND, namedValues, whatNext, wholeNumber } from './shared.js';
 
 function recorded(run: Run, type: string, text: string, isCheck = false): string {
   const record = run.status?.records?.findLast((each) => each.type === type.toLowerCase() && each.text === text);
@@ -18,12 +18,12 @@ function echo(): (chunk: Uint8Array, stream: 'stdout' | 'stderr') => void {
 export const workCommands: Command[] = [
   defineCommand({
     name: 'run start',
-    arguments: 'FLOW',
+    arguments: 'FLOW|RUN',
     summary: 'Plan a Flow, check it against the Policy and this machine, and lock a Run',
     options: {
       name: { value: 'NAME', summary: "The Run's name (default: the Flow's, the date and a random part)" },
       input: { value: 'NAME=VALUE', multiple: true, summary: 'The value of user.NAME' },
-      bind: { value: 'ROLE=NAME', multiple: true, summary: 'Bind a role or capability to a Skill or Adapter' },
+      bind: BIND,
     },
     run: ({ args, options: { name, input, bind }, cwd }) =>
       startRun({ cwd, flow: args[0]!, name, inputs: namedValues('input', input), bind: namedValues('bind', bind) }),
