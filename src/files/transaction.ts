@@ -96,7 +96,7 @@ class Preparation {
     const staged = this.#stagedPath(file);
     if (old) keepCopy(this.#disk.absolute(file), old, this.#staging.old(this.steps.length));
     if (change.type === 'write') stageFile(change, this.#bytesOf(change.content), old, staged);
-    else fs.symlinkSync(change.target, staged, this.#finished().isFolder(file) ? 'dir' : 'file');
+    else stageLink(change, this.#finished().isFolder(file), staged);
     this.#add({ type: old ? 'replace' : 'create', path: file, stamp: stampOf(staged) });
   }
 }
@@ -113,6 +113,17 @@ function stageFile(change: Change & { type: 'write' }, bytes: Buffer, old: fs.St
   if (!old?.isFile()) return;
   const forEachReader = (old.mode & 0o444) >> 2;
   fs.chmodSync(staged, executable === undefined ? old.mode : executable ? old.mode | forEachReader : old.mode & ~0o111);
+}
+
+function stageLink({ path: file, target }: Change & { type: 'link' }, isFolder: boolean, staged: string): void {
+  try {
+    fs.symlinkSync(target, staged, isFolder ? 'dir' : 'file');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EPERM') throw error;
+    const hint =
+      'On Windows, turn on Developer Mode. Or use copies: `symlinks: false` in the config, and no `symlink` in its `layout`.';
+    refuse('io-error', `${file} should be a symlink, and this system does not let huoban make one.`, { file }, hint);
+  }
 }
 
 function take(step: Step, target: string, staging: Staging, index: number): void {

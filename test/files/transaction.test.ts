@@ -138,6 +138,27 @@ test.each([
   expect(folder.hostFiles()).toEqual(before);
 });
 
+test('where symlinks may not be made, nothing changes and the hint says how to use copies', () => {
+  const folder = project({ a: 'old' });
+  vi.spyOn(fs, 'symlinkSync').mockImplementation(() => {
+    throw Object.assign(new Error('EPERM'), { code: 'EPERM', syscall: 'symlink' });
+  });
+  const found = refusalOf(() => change(folder, [writing('a', 'new'), linking('new/link', '../a')]));
+  expect(found).toMatchObject({ file: 'new/link', hint: expect.stringContaining('symlinks: false') });
+  expect(stateOf(folder)).toEqual({ files: { a: 'old' }, top: ['a'] });
+});
+
+test('undoing keeps what was added to a new folder after the crash', () => {
+  for (let step = 0; ; step++) {
+    const folder = project({ z: 'old' });
+    diesAfter(step, () => change(folder, [writing('new/a', 'new'), writing('new/b', 'new'), writing('z', 'new')]));
+    if (!folder.exists('new/b')) continue;
+    folder.edit('new/a', 'new', 'typed by hand').write({ 'new/mine': 'mine' });
+    settledDisk(folder.root);
+    return expect(folder.hostFiles()).toEqual({ 'new/a': 'typed by hand', 'new/mine': 'mine', z: 'old' });
+  }
+});
+
 test.skipIf(process.platform === 'win32')('a replaced file keeps its mode', () => {
   const folder = project({ private: '', script: '', named: '' });
   for (const [file, mode] of Object.entries({ private: 0o600, script: 0o640, named: 0o600 }))
