@@ -1,6 +1,8 @@
 import { patchedFiles } from '../policy/shell/patch.js';
+import { fromPowerShell } from '../policy/shell/powershell.js';
 import { UNKNOWN } from '../policy/shell/words.js';
 import type { Action } from '../policy/steps.js';
+import type { HostId } from '../standard/envelope.js';
 import { isMap, type JsonMap } from '../standard/json.js';
 
 /** A tool call as a host's pre-tool hook is told of it. */
@@ -11,32 +13,22 @@ export interface ToolCall {
   payload: JsonMap;
 }
 
-const namesOf = (names: string): Set<string> => new Set(names.split(' '));
-
-/** The hosts' own tools, in lower case. */
-const SHELL_TOOLS = namesOf('bash shell powershell monitor exec_command run_shell_command run_in_terminal');
-const FETCH_TOOLS = namesOf('webfetch web_fetch fetch_webpage');
-const TALKING_TOOLS = namesOf(
-  'askuserquestion ask_user question request_user_input report_intent todowrite update_plan write_todos',
-);
-const FILE_TOOLS = {
-  read: namesOf('read view view_image read_file read_many_files notebookread grep grep_search search_file_content rg'),
-  write: namesOf(
-    'write edit multiedit notebookedit create replace write_file create_file str_replace_editor replace_string_in_file insert_edit_into_file',
-  ),
-  delete: namesOf('delete'),
-};
-const PATH_KEYS = [
-  'file_path',
-  'filePath',
-  'path',
-  'paths',
-  'notebook_path',
-  'absolute_path',
-  'dir_path',
-  'include',
-  'glob',
-];
+// A tool is known by its name in snake case. An MCP server's tools are known by the words in theirs.
+const SHELL_TOOL = /^(?:bash|shell|power_?shell|monitor|(?:exec|shell|run_shell)_command|run_in_terminal)$/;
+const RUNS = /(?:^|_)(?:bash|shell|terminal|exec|execute|run|process|command)(?:_|$)/;
+const FETCHES = /(?:^|_)(?:(?:web)?fetch|navigate|scrape|crawl|download)(?:_|$)/;
+const TALKING_TOOL =
+  /^(?:ask_user(?:_question)?|question|request_user_input|report_intent|todo_?write|update_plan|write_todos)$/;
+const FILE_TOOL =
+  /^(?:(?:multi)?edit|read|view|grep|rg|write|create|replace|delete)$|file|notebook|multi_edit|view_image|grep_search|str_replace/;
+const ACCESSES = [
+  ['delete', /delete|remove/],
+  ['write', /write|edit|create|replace|insert|move|update|append/],
+  ['read', /read|view|grep|^rg$|content/],
+] as const;
+const PATH_KEY = /^(?:(?:file|notebook|absolute|relative|dir)_?)?paths?$|^(?:files|source|destination|target_file)$/i;
+const FILTER_KEY = /^(?:include(?:_?pattern)?|glob)$/i;
+const OPENCODE_OWN = /^(?:apply_patch|plan_enter|plan_exit)$/;
 
 export const textsOf = (...values: unknown[]): string[] => values.flat().filter((value) => typeof value === 'string');
 
@@ -53,22 +45,25 @@ export function parseCall(text: string): ToolCall {
   return { name, input: isMap(input) ? input : { command: input }, payload };
 }
 
-/** Whether a call only speaks to the person, or keeps the agent's own notes. */
-export const isTalk = ({ name }: ToolCall): boolean => TALKING_TOOLS.has(name.toLowerCase());
-
 const flatten = (name: string): string => name.replace(/[^a-z\d]+/gi, '_').toLowerCase();
 
+const snakeCase = (name: string): string => flatten(name.replace(/(?<=[a-z])(?=[A-Z])/g, '_'));
+
+/** Whether a call only speaks to the person, or keeps the agent's own notes. */
+export const isTalk = ({ name }: ToolCall): boolean => TALKING_TOOL.test(snakeCase(name));
+
 /** Hosts join a server's name to its tool's in ways that cannot be undone, so the rules' own names are tried. */
-function toolActions({ name, payload }: ToolCall, patterns: readonly string[]): Action[] {
+function toolActions({ name, payload }: ToolCall, host: HostId, patterns: readonly string[]): Action[] {
   const context = isMap(payload.mcp_context)
     ? textsOf(payload.mcp_context.server_name, payload.mcp_context.tool_name)
     : [];
   if (context.length === 2) return [{ type: 'tool', tool: context.join('/') }];
+  const isMcp = /^mcp_|-/.test(name) || (host === 'opencode' && name.includes('_') && !OPENCODE_OWN.test(name));
   const called = flatten(name.replace(/^mcp_+/, ''));
   const ownServer = /^mcp__(.+?)__/.exec(name)?.[1];
-  return patterns.flatMap((pattern): Action | [] => {
+  return (isMcp ? patterns : []).flatMap((pattern): Action | [] => {
     const [server = '', tool = '*'] = pattern.split('/');
-    if (server === '*') return /^mcp_|-/.test(name) ? { type: 'tool', tool: name } : [];
+    if (server === '*') return { type: 'tool', tool: name };
     const isServer = ownServer ? flatten(ownServer) === flatten(server) : called.startsWith(`${flatten(server)}_`);
     if (tool === '*')
       return isServer ? { type: 'tool', tool: `${server}/${called.slice(flatten(server).length + 1)}` } : [];
@@ -76,22 +71,42 @@ function toolActions({ name, payload }: ToolCall, patterns: readonly string[]): 
   });
 }
 
-/** What a call would do. `tools` are the MCP tools that the rules name. */
-export function actionsOf(call: ToolCall, tools: readonly string[]): Action[] {
-  const { input } = call;
-  const name = input.command === 'view' && call.name === 'str_replace_editor' ? 'view' : call.name.toLowerCase();
+/** The files in a tool's input, also in a list of edits. A search's filter names the files that it reads. */
+const pathsIn = (input: JsonMap): string[] =>
+  Object.entries(input).flatMap(([key, value]) => {
+    const edits = Array.isArray(value) ? value.filter(isMap).flatMap(pathsIn) : [];
+    if (PATH_KEY.test(key)) return [...textsOf(value), ...edits];
+    return FILTER_KEY.test(key)
+      ? textsOf(value).flatMap((glob) => /^(?:\*\*\/)?([^!].*)/s.exec(glob)?.[1] ?? [])
+      : edits;
+  });
+
+function commandAction(name: string, { command, cmd }: JsonMap, host: HostId): Action {
+  const given = command ?? cmd ?? UNKNOWN;
+  if (typeof given !== 'string') return { type: 'command', command: textsOf(given) };
+  // On Windows, whatever these hosts call their tool, it is PowerShell.
+  const isPowerShell =
+    name.startsWith('power') || (process.platform === 'win32' && /^(?:codex|gemini|cursor)$/.test(host));
+  return { type: 'command', command: isPowerShell ? fromPowerShell(given) : given };
+}
+
+function ownActions({ name: called, input }: ToolCall, host: HostId): Action[] {
+  const name = input.command === 'view' ? 'view' : snakeCase(called.replace(/^mcp__.+?__/, ''));
   if (name === 'apply_patch' || name === 'patch') return textsOf(Object.values(input)).flatMap(patchedFiles);
-  if (SHELL_TOOLS.has(name)) {
-    const command = input.command ?? input.cmd ?? UNKNOWN;
-    return [{ type: 'command', command: typeof command === 'string' ? command : textsOf(command) }];
-  }
-  if (FETCH_TOOLS.has(name)) {
+  if (SHELL_TOOL.test(name) || (RUNS.test(name) && typeof input.command === 'string'))
+    return [commandAction(name, input, host)];
+  if (FETCHES.test(name)) {
     const inPrompt = input.url
       ? []
       : textsOf(input.prompt).flatMap((prompt) => prompt.match(/https?:\/\/[^\s"'<>),]+/gi) ?? []);
     return [...textsOf(input.url, input.urls), ...inPrompt].map((domain) => ({ type: 'fetch', domain }));
   }
-  const type = (['read', 'write', 'delete'] as const).find((access) => FILE_TOOLS[access].has(name));
-  if (!type) return toolActions(call, tools);
-  return PATH_KEYS.flatMap((key) => textsOf(input[key])).map((path) => ({ type, path }));
+  const type = FILE_TOOL.test(name) && ACCESSES.find(([, words]) => words.test(name))?.[0];
+  return type ? pathsIn(input).map((path) => ({ type, path: path.replaceAll('\\', '/') })) : [];
 }
+
+/** What a call would do. `tools` are the MCP tools that the rules name. */
+export const actionsOf = (call: ToolCall, host: HostId, tools: readonly string[]): Action[] => [
+  ...toolActions(call, host, tools),
+  ...ownActions(call, host),
+];

@@ -42,7 +42,7 @@ function describe({ source, step, isUndecided }: Hit<GuardRule>): string {
   const quoted = `\`${step.text.length > MOST_QUOTED ? `${step.text.slice(0, MOST_QUOTED)}…` : step.text}\``;
   const where = `${policy} (${file}${line ? `:${line}` : ''})`;
   const reason = rule.reason ? ` ${rule.reason.trim()}` : '';
-  if (isUndecided) return `huoban cannot tell before it runs whether ${where} restricts ${quoted}.${reason}`;
+  if (isUndecided) return `huoban: ${where} may restrict ${quoted}, part of which is known only when it runs.${reason}`;
   return `huoban: ${where} ${rule.effect === 'deny' ? 'denies' : 'requires approval for'} ${quoted}.${reason}`;
 }
 
@@ -58,19 +58,18 @@ function hostWillAsk(state: GuardState, host: HostId, { steps }: Verdict<GuardRu
 export const hookCanAsk = (host: HostId, { command, isRedirection }: Step): boolean =>
   LAUNCHERS[host]!.asksAbout.includes(command || isRedirection ? 'command' : 'write');
 
+function adviceOn({ step: { command, path: file, domain }, isUndecided }: Hit<GuardRule>): string {
+  const otherwise = 'If that is blocked too, ask the person to do it themselves.';
+  if (isUndecided) return `Write it out, with no variable, glob or piped input in place of a name. ${otherwise}`;
+  if (!command || file || domain) return 'Ask the person to do it themselves.';
+  return `Run it as one plain command, with no wrapper, variable or redirection, so that the host can ask. ${otherwise}`;
+}
+
 function askOrBlock(state: GuardState, host: HostId, verdict: Verdict<GuardRule>, setting: Setting): HookAnswer {
   const hit = verdict.hits[0]!;
   if (hookCanAsk(host, hit.step)) return answerFor(host, 'ask', describe(hit));
   if (hostWillAsk(state, host, verdict, setting)) return answerFor(host, 'none');
-  const plainly =
-    hit.step.command && !hit.step.path && !hit.step.domain
-      ? 'Run it as one plain command, with no wrapper, variable or redirection, so that the host can ask. If that is blocked too, ask'
-      : 'Ask';
-  return answerFor(
-    host,
-    'deny',
-    `${describe(hit)} This host's hook cannot ask for approval. ${plainly} the person to do it themselves.`,
-  );
+  return answerFor(host, 'deny', `${describe(hit)} This host's hook cannot ask for approval. ${adviceOn(hit)}`);
 }
 
 /** The guard's answer to one tool call. */
@@ -82,7 +81,7 @@ export function guardCall(state: GuardState, hookedHost: HostId, call: ToolCall,
   const [workdir = ''] = 'command' in call.input ? textsOf(call.input.workdir, call.input.dir_path) : [];
   const setting = { root, cwd: followed(path.resolve(start, workdir)), home: os.homedir(), host };
   const tools = state.rules.flatMap(({ rule }) => rule.when.tools ?? []);
-  const steps = actionsOf(call, tools).flatMap((action) => stepsOf(action, setting));
+  const steps = actionsOf(call, host, tools).flatMap((action) => stepsOf(action, setting));
   if (state.broken) {
     const { problem, files } = state.broken;
     if (isTalk(call) || isRepair(steps, root, files)) return answerFor(host, 'none');

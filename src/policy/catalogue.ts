@@ -27,19 +27,35 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
       'rebase, pull --rebase, commit --amend, reset --hard, filter-branch, filter-repo, reflog expire, update-ref -d',
     ),
   },
-  { sideEffect: 'publishRemote', title: 'Pushes', commands: ['git push', 'docker push', 'podman push', 'helm push'] },
+  {
+    sideEffect: 'publishRemote',
+    title: 'Pushes',
+    commands: [
+      ...['git', 'git subtree', 'docker', 'docker image', 'docker compose', 'podman', 'helm'].map(
+        (tool) => `${tool} push`,
+      ),
+      'docker buildx build --push',
+    ],
+  },
   {
     sideEffect: 'publishRemote',
     title: 'Packages',
     commands: [
-      ...['npm', 'pnpm', 'yarn', 'yarn npm', 'bun', 'cargo', 'poetry', 'uv'].map((tool) => `${tool} publish`),
-      ...['npm unpublish', 'twine upload', 'gem push', 'mvn deploy', 'dotnet nuget push', 'changeset publish'],
+      ...['npm', 'pnpm', 'yarn', 'yarn npm', 'bun', 'deno', 'lerna', 'changeset', 'vsce'].map(
+        (tool) => `${tool} publish`,
+      ),
+      ...['cargo', 'poetry', 'uv', 'hatch', 'gradle', './gradlew'].map((tool) => `${tool} publish`),
+      ...['npm unpublish', 'twine upload', 'gem push', 'mvn deploy', './mvnw deploy', 'dotnet nuget push'],
     ],
   },
   {
     sideEffect: 'publishRemote',
     title: 'Releases and pull requests',
-    commands: each('gh', 'release create, release upload, pr create, pr merge, gist create'),
+    commands: [
+      ...each('gh', 'release create, release upload, pr create, pr merge, gist create, repo create'),
+      ...each('glab', 'release create, mr create, mr merge'),
+      ...['semantic-release', 'goreleaser release'],
+    ],
   },
   {
     sideEffect: 'accessSecret',
@@ -56,6 +72,11 @@ export const CATALOGUE: readonly CatalogueEntry[] = [
     commands: [
       ...['printenv', 'gh auth token', 'op read', 'vault read', 'vault kv get', 'gcloud secrets versions access'],
       ...['aws secretsmanager get-secret-value', 'kubectl get secret', 'kubectl get secrets'],
+      ...[
+        'aws ssm get-parameter --with-decryption',
+        'gcloud auth print-access-token',
+        'security find-generic-password',
+      ],
     ],
   },
   {

@@ -1,5 +1,5 @@
 import { parseInvocation, type Invocation, type Operand } from './shell/options.js';
-import { isKnown, splitCommand, UNKNOWN } from './shell/words.js';
+import { isKnown, knownStart, splitCommand } from './shell/words.js';
 
 /** `maybe` means that the answer depends on what is known only when the command runs. */
 export type Match = 'yes' | 'maybe' | 'no';
@@ -24,7 +24,7 @@ export const startsWith = (words: readonly string[], prefix: readonly string[]):
 
 function matchWord(wanted: string, word: string): Match {
   if (isKnown(word)) return matchIf(word.replace(/(?<=.)\/$/, '') === wanted.replace(/(?<=.)\/$/, ''));
-  return wanted.startsWith(word.slice(0, word.indexOf(UNKNOWN))) ? 'maybe' : 'no';
+  return wanted.startsWith(knownStart(word)) ? 'maybe' : 'no';
 }
 
 function matchLeading(wanted: readonly string[], operands: readonly Operand[]): Match {

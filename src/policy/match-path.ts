@@ -1,7 +1,7 @@
 import { foldCase, isWithin } from '../files/paths.js';
 import { library } from '../libraries/library.js';
 import { matchIf, type Match } from './match-command.js';
-import { isKnown, UNKNOWN } from './shell/words.js';
+import { isKnown, knownStart, UNKNOWN } from './shell/words.js';
 import { withSlashes, type Folders } from './steps.js';
 import { parsePathPattern } from '../standard/path-pattern.js';
 
@@ -68,7 +68,9 @@ export function matchPath(pattern: string, file: string, folders: Folders, isDel
     const typed = anchor === 'anywhere' ? name.replace(/^\*.*/s, '') : relative;
     return typed && GLOB.test(typed) && mayExpandTo(typed, anchor === 'anywhere' ? lastPart : glob) ? 'maybe' : 'no';
   }
-  const start = folded.slice(0, folded.indexOf(UNKNOWN));
+  // In `$ROOT/secrets/a`, what is unknown may be the folder that the pattern starts from.
+  if (folded.startsWith(`${UNKNOWN}/`) && covers(glob, folded.slice(2))) return 'maybe';
+  const start = knownStart(folded);
   const isElsewhere = anchor !== 'anywhere' && !foldCase(`${withSlashes(base ?? '')}/${glob}`).startsWith(start);
   const mayBeNamed = name.endsWith(UNKNOWN) || covers(name.replaceAll(UNKNOWN, '*'), lastPart.replaceAll('*', ''));
   return !isElsewhere && mayBeNamed ? 'maybe' : 'no';

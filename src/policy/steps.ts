@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { mayBeCatalogued } from './catalogue.js';
-import { filesOf, type Access } from './shell/files.js';
+import { filesOf, using, type Access } from './shell/files.js';
 import { parseInvocation, type Invocation } from './shell/options.js';
 import { scriptParts, type SimpleCommand } from './shell/script.js';
 import { isKnown, joinCommand, UNKNOWN } from './shell/words.js';
@@ -40,13 +40,17 @@ export interface Step {
   allow: SimpleCommand['allow'];
 }
 
+/** No system opens a longer path. */
+const LONGEST_PATH = 4096;
 const ACCESS = { read: 'readFile', write: 'writeFile', delete: 'deleteFile' } as const;
 
 export const withSlashes = (file: string): string => file.replaceAll(path.sep, '/');
 
 function absolute(typed: string, { root, cwd = root, home }: Folders): string {
   if (typed.startsWith(UNKNOWN)) return typed;
-  return withSlashes(path.resolve(cwd, home && /^~(?:\/|$)/.test(typed) ? home + typed.slice(1) : typed));
+  // Git Bash spells `C:\` as `/c/`.
+  const native = path.sep === '/' ? typed : typed.replace(/^\/([a-z])\//i, '$1:/');
+  return withSlashes(path.resolve(cwd, home && /^~(?:\/|$)/.test(typed) ? home + typed.slice(1) : native));
 }
 
 /** The host name in a URL or a bare domain. */
@@ -68,16 +72,16 @@ function domainsOf({ program, operands, options }: Invocation): string[] {
   return [...urls, ...named].map(domainOf);
 }
 
-function commandSteps(part: SimpleCommand, folders: Folders): Step[] {
+function commandSteps(part: SimpleCommand, folders: Folders, script: string | readonly string[]): Step[] {
   const command = { ...part, invocation: parseInvocation(part.words) };
-  const text = joinCommand(part.words);
+  const text = part.words.some((word) => word !== UNKNOWN) ? joinCommand(part.words) : [script].flat().join(' ');
   const own: Step = { text, sideEffect: 'executeCommand', command, allow: part.allow };
-  if (part.wraps) return [own];
   const named = { text, command, allow: 'covered' } as const;
-  const files = filesOf(command.invocation)
+  const files = (part.wraps ? using('readFile', part.ownFiles ?? []) : filesOf(command.invocation))
     .filter((file) => file.path !== '' && (file.isCertain || isKnown(file.path)))
-    .map((file): Step => ({ ...named, sideEffect: file.access, path: absolute(file.path, folders) }));
-  const domains = domainsOf(command.invocation).map((domain): Step => ({
+    .map((file): Step => ({ ...named, sideEffect: file.access, path: absolute(file.path, folders) }))
+    .filter((step) => step.path!.length <= LONGEST_PATH);
+  const domains = (part.wraps ? [] : domainsOf(command.invocation)).map((domain): Step => ({
     ...named,
     sideEffect: 'networkAccess',
     domain,
@@ -86,8 +90,6 @@ function commandSteps(part: SimpleCommand, folders: Folders): Step[] {
 }
 
 const MOST_FOLDERS = 4;
-/** No system enters a folder with a longer path. */
-const LONGEST_PATH = 4096;
 
 function scriptSteps(script: string | readonly string[], start: Folders): Step[] {
   // A `cd` may fail or be in a subshell, so a later path is tried from each folder that the script has been in.
@@ -104,7 +106,7 @@ function scriptSteps(script: string | readonly string[], start: Folders): Step[]
         isRedirection: true,
       }));
     }
-    const steps = visited.flatMap((folders, at) => commandSteps(part, folders).slice(at > 0 ? 1 : 0));
+    const steps = visited.flatMap((folders, at) => commandSteps(part, folders, script).slice(at > 0 ? 1 : 0));
     const target = /^(?:cd|pushd)$/.test(part.words[0] ?? '') && (part.words.length > 1 ? part.words.at(-1)! : '~');
     const cwd = target && isKnown(target) && absolute(target, visited.at(-1)!);
     if (cwd && cwd.length <= LONGEST_PATH)

@@ -64,9 +64,43 @@ test("each host's file, fetch and MCP tools are judged", () => {
     ['gemini', call('search_file_content', { pattern: 'a', path: '.env' })],
     ['opencode', call('read', { filePath: '.env' })],
     ['copilot', call('my-db-drop', {})],
+    ['claude', call('Read', { file_path: 'app\\.env' })],
+    ['claude', call('NotebookEdit', { notebook_path: '.env' })],
+    ['claude', call('Grep', { pattern: 'a', glob: '**/.env' })],
+    ['claude', call('mcp__files__read_multiple_files', { paths: ['a', '.env'] })],
+    ['claude', call('mcp__terminal__start_process', { command: 'git rebase' })],
+    ['claude', call('mcp__playwright__browser_navigate', { url: 'https://example.com' })],
+    ['copilot', call('multi_replace_string_in_file', { replacements: [{ filePath: '.env' }] })],
   ];
   expect(denied.filter(([host, input]) => decision(repository, host, input) !== 'deny')).toEqual([]);
   expect(decision(repository, 'claude', call('Write', { file_path: 'a.md', content: 'git rebase .env' }))).toBe('none');
+});
+
+test("a search's filter is not taken for a folder, nor a host's own tool for an MCP server's", () => {
+  const repository = withPolicy(ALL_HOSTS, [deny({ paths: ['secrets/**'] }), deny({ tools: ['*'] })]);
+  expect(decision(repository, 'claude', call('Grep', { pattern: 'a', glob: '**/*.ts' }))).toBe('none');
+  expect(decision(repository, 'gemini', call('list_directory', { dir_path: '.' }))).toBe('none');
+  expect(decision(repository, 'opencode', call('apply_patch', { patchText: '' }))).toBe('none');
+  expect(decision(repository, 'opencode', call('github_create_issue', {}))).toBe('deny');
+});
+
+test.each([
+  ['$env:CI = "1"; $out=git rebase 2>&1', 'deny'],
+  ['if ($LASTEXITCODE -eq 0) { git `\n rebase }', 'deny'],
+  ['& "C:\\Program Files\\Git\\git.exe" rebase', 'deny'],
+  ['Write-Host "$(git rebase)"', 'deny'],
+  ['Get-Content -Path .\\app\\.env -Raw', 'deny'],
+  ['Select-String -Path .env -Pattern KEY', 'deny'],
+  ['Invoke-WebRequest -Uri https://example.com', 'deny'],
+  ['Get-Content $file', 'ask'],
+  ['"a" | Out-File .huoban\\config.yaml', 'ask'],
+  ['Remove-Item -Recurse -Force dist,.huoban', 'ask'],
+  ['$env:CI="1"; npm test > $null', 'none'],
+  ['if (Test-Path .env) { Write-Host "git rebase" } # git rebase', 'none'],
+  ["git commit -m @'\nStop; git rebase\n'@", 'none'],
+  ['Get-ChildItem | Where-Object { $_.Name -like "*.ts" } | Set-Content a.txt -Value .env', 'none'],
+])('in PowerShell, %j gets %s', (command, expected) => {
+  expect(decision(withPolicy(['claude'], RULES), 'claude', call('PowerShell', { command }))).toBe(expected);
 });
 
 test.each(['codex', 'gemini', 'opencode'])(
@@ -78,6 +112,8 @@ test.each(['codex', 'gemini', 'opencode'])(
     expect(decision(repository, host, shell('git add . && git push origin "main"'))).toBe('none');
     for (const command of ['env git push', 'git -C . push', 'git push 2>&1', 'A=1 ls; git push', 'git  push'])
       expect(answer(repository, host, shell(command)).stderr).toContain('Run it as one plain command');
+    expect(answer(repository, host, call('powershell', { command: '$a = git push' })).decision).toBe('deny');
+    expect(answer(repository, host, shell('eval "$A"')).stderr).toMatch(/may restrict `eval "\$A"`.*Write it out/);
   },
 );
 

@@ -7,10 +7,15 @@ interface OptionSyntax {
   synonyms?: string[];
   /** `-abc` is one option, not three. */
   longWithOneDash?: true;
+  /** Its operands are goals, which come in any order. */
+  hasGoals?: true;
 }
 
 const GIT_OPTIONS = '-C -c --git-dir --work-tree --namespace';
-const GREP_OPTIONS = '-e -f -m -A -B -C -g --regexp --file --glob --exclude --exclude-dir --include';
+const GREP_OPTIONS =
+  '-e -f -m -A -B -C -g --regexp --file --glob --exclude --exclude-dir --include --max-count --context';
+const COPY: OptionSyntax = { valued: '-t --target-directory' };
+const BUILD_TOOL: OptionSyntax = { hasGoals: true };
 const PACKAGE_MANAGER: OptionSyntax = { valued: '-C --prefix --dir --cwd --filter --workspace --registry --tag' };
 
 /** How well-known programs, and some of their subcommands, spell their options. */
@@ -28,13 +33,21 @@ const SYNTAX: Readonly<Record<string, OptionSyntax>> = {
   head: { valued: '-n -c' },
   tail: { valued: '-n -c' },
   grep: { valued: GREP_OPTIONS },
-  rg: { valued: `${GREP_OPTIONS} -t -T --type` },
+  rg: { valued: `${GREP_OPTIONS} -t -T -M --type --max-depth --max-columns --sort` },
   curl: { valued: '-d -H -o -u -X -A -w --data --data-raw --data-binary --json --header --output --request' },
   wget: { valued: '-O --output-document' },
   npm: PACKAGE_MANAGER,
   pnpm: PACKAGE_MANAGER,
   yarn: PACKAGE_MANAGER,
-  gh: { valued: '-R --repo --title --body' },
+  gh: { valued: '-R --repo --title -t --body -b --jq -q --template' },
+  cp: COPY,
+  mv: COPY,
+  tar: { valued: '--exclude' },
+  rsync: { valued: '-e --exclude' },
+  mvn: BUILD_TOOL,
+  mvnw: BUILD_TOOL,
+  gradle: BUILD_TOOL,
+  gradlew: BUILD_TOOL,
   docker: { valued: '-H --host --context' },
   kubectl: { valued: '-n --namespace --context --kubeconfig' },
   huoban: { valued: '-C --directory --out' },
@@ -84,6 +97,8 @@ function parseWith(program: string, args: readonly string[], syntax: OptionSynta
     if (!hasEnded && word === '--') [hasEnded, mayBeValue] = [true, false];
     else if (hasEnded || !/^-./s.test(word)) {
       parsed.hasUnknownOptions ||= !hasEnded && word.startsWith(UNKNOWN);
+      // In `cargo +nightly publish` the first word picks a toolchain.
+      mayBeValue ||= !!syntax.hasGoals || (at === 0 && word.startsWith('+'));
       parsed.operands.push({ text: word, mayBeValue, followsOption: parsed.options.size > 0 });
       mayBeValue = false;
     } else {

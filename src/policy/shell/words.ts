@@ -6,6 +6,15 @@ export const UNKNOWN = '\0';
 
 export const isKnown = (word: string): boolean => !word.includes(UNKNOWN);
 
+/** An unknown word that is sure not to be an option, such as a branch's name. */
+export const OPERAND = `\u0001${UNKNOWN}`;
+
+/** The start of a word, up to what is unknown. */
+export const knownStart = (word: string): string => word.replace(OPERAND, UNKNOWN).split(UNKNOWN)[0]!;
+
+/** Gives the text of a variable or a substitution. */
+export type Expander = (part: WordPart) => string;
+
 const FOLDER_VARIABLES = new Map([
   ['$HOME', '~'],
   ['${HOME}', '~'],
@@ -13,26 +22,36 @@ const FOLDER_VARIABLES = new Map([
   ['${PWD}', '.'],
 ]);
 const MOST_BRACE_WORDS = 256;
+const WORD_BREAK = '\u0002';
+
+const unexpanded: Expander = () => UNKNOWN;
 
 /** The text of some parts of a word, once the shell has removed their quotes. */
-export const textOfParts = (parts: readonly WordPart[]): string => parts.map(textOfPart).join('');
+export const textOfParts = (parts: readonly WordPart[], expand = unexpanded): string =>
+  parts
+    .map((part) => {
+      if (part.type === 'DoubleQuoted' || part.type === 'LocaleString') return textOfParts(part.parts, expand);
+      return 'value' in part ? part.value : (FOLDER_VARIABLES.get(part.text) ?? expand(part));
+    })
+    .join('');
 
-function textOfPart(part: WordPart): string {
-  if (part.type === 'DoubleQuoted' || part.type === 'LocaleString') return textOfParts(part.parts);
-  return 'value' in part ? part.value : (FOLDER_VARIABLES.get(part.text) ?? UNKNOWN);
+function choicesOf(part: WordPart, expand: Expander): string[] {
+  const isList = part.type === 'BraceExpansion' && /^\{[^{}'"\\$`]*,[^{}'"\\$`]*\}$/.test(part.text);
+  if (isList) return part.text.slice(1, -1).split(',');
+  const text = textOfParts([part], expand);
+  return [part.type.endsWith('Expansion') ? text.replace(/\s+/g, WORD_BREAK) : text];
 }
 
-/** The words that a shell makes of one written word. Only a plain `{a,b}` makes several. */
-export function expandWord({ parts, value }: Word): string[] {
+/** The words that a shell makes of one written word. A plain `{a,b}` makes several, as does an unquoted variable. */
+export function expandWord({ parts, value }: Word, expand = unexpanded): string[] {
   if (!parts) return [value];
   let words = [''];
   for (const part of parts) {
-    const isList = part.type === 'BraceExpansion' && /^\{[^{}'"\\$`]*,[^{}'"\\$`]*\}$/.test(part.text);
-    const choices = isList ? part.text.slice(1, -1).split(',') : [textOfPart(part)];
+    const choices = choicesOf(part, expand);
     if (words.length * choices.length > MOST_BRACE_WORDS) return [UNKNOWN];
     words = words.flatMap((start) => choices.map((choice) => start + choice));
   }
-  return words;
+  return words.flatMap((word) => (word.includes(WORD_BREAK) ? word.split(WORD_BREAK).filter(Boolean) : word));
 }
 
 /** The words of a command in a rule; `undefined` unless it is one simple command of literal words. */
@@ -52,7 +71,8 @@ const quote = (word: string): string =>
   /^[^\s'"\\$`|&;<>()#{}]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** Words as a command that a shell splits into the same words. What is unknown shows as an ellipsis. */
-export const joinCommand = (words: readonly string[]): string => words.map(quote).join(' ').replaceAll(UNKNOWN, '…');
+export const joinCommand = (words: readonly string[]): string =>
+  words.map(quote).join(' ').replaceAll(OPERAND, '…').replaceAll(UNKNOWN, '…');
 
 /** The program that a word names, however it is reached: `/usr/bin/git` and `Git.exe` are `git`. */
 export const programOf = (word = ''): string =>
