@@ -15,14 +15,21 @@ export interface HeaderField {
   line: number;
 }
 
-const KEY = /^(["']?)([\p{L}_$][\p{L}\p{N}_$.-]*)\1[ \t]*[:：](?!\/\/)[\t\p{Zs}]*/u;
+// Unicode classes take a millisecond to make, so this one waits until front matter is loose.
+const keyPattern = (): RegExp => /^(["']?)([\p{L}_$][\p{L}\p{N}_$.-]*)\1[ \t]*[:：](?!\/\/)[\t\p{Zs}]*/u;
 const BLANK_OR_COMMENT = /^\s*(?:#|$)/;
 const BULLET = /^\s*- /;
 const NEVER_CLOSED = /^\[[^\]]*$|^"[^"]*$/;
 const BRACKETED = /^\[[^[\]]*\]$/;
 
+/** The two usual mistakes, a glob that reads as an alias and `: ` in plain text. A parser is slow to reject them. */
+const isPlainlyLoose = (header: string): boolean =>
+  /^[\w-]+:/.test(header) &&
+  (/^[\w-]+: +[a-z][^#\n]*?: /im.test(header) || (/^[\w-]+: +\*/m.test(header) && !header.includes('&')));
+
 /** The fields of front matter, or `undefined` if it is not one YAML map. */
 export function readYamlHeader(file: string, header: string, firstLine: number): JsonMap | undefined {
+  if (isPlainlyLoose(header)) return undefined;
   try {
     const documents = parseYaml(file, header, { firstLine });
     const value = documents[0]?.value ?? {};
@@ -41,7 +48,7 @@ export function headerFields(header: string): HeaderField[] {
   const lastExampleEnd = header.lastIndexOf('</example>');
   let offset = 0;
   for (const [index, text] of splitLines(header).entries()) {
-    const key = offset > exampleEnd ? KEY.exec(text)?.[2] : undefined;
+    const key = offset > exampleEnd ? keyPattern().exec(text)?.[2] : undefined;
     if (key !== undefined) fields.push({ key, text: '', line: index + 2 });
     const field = fields.at(-1);
     if (field) field.text += text;
@@ -56,7 +63,7 @@ export function headerFields(header: string): HeaderField[] {
 }
 
 function readField(file: string, { key, text, line }: HeaderField): unknown {
-  const written = text.replace(KEY, '');
+  const written = text.replace(keyPattern(), '');
   const asYaml = readYamlHeader(file, `value: ${written.replace(/^\t+/gm, '  ')}`, line);
   if (asYaml && Object.keys(asYaml).length === 1) return asYaml.value;
 

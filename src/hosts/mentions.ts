@@ -10,7 +10,6 @@ export interface Mention {
 }
 
 const FENCE = /^\s*(`{3,}|~{3,})/;
-const MENTION = /(?<=^|\s)@([\p{L}./_~][^\s`，。；：！？、（）]*)/gu;
 
 /** Blanks out code spans, keeping every offset. */
 function withoutCode(line: string): string {
@@ -29,13 +28,15 @@ function withoutCode(line: string): string {
 /** The mentions outside fences and code spans, the only two escapes that every host honours. */
 export function findMentions(text: string): Mention[] {
   if (!text.includes('@')) return [];
+  // Unicode classes take a millisecond to make, so this one waits for an `@`.
+  const mention = /(?<=^|\s)@([\p{L}./_~][^\s`，。；：！？、（）]*)/gu;
   let fence: string | undefined;
   return text.split('\n').flatMap((content, line) => {
     const mark = FENCE.exec(content)?.[1];
     const wasFenced = fence !== undefined;
     if (mark) fence = !wasFenced ? mark : mark.startsWith(fence!) ? undefined : fence;
     if (wasFenced || mark || !content.includes('@')) return [];
-    return [...withoutCode(content).matchAll(MENTION)].map(({ 1: word, index }) => {
+    return [...withoutCode(content).matchAll(mention)].map(({ 1: word, index }) => {
       let end = word!.length;
       while (end > 0 && '.,;:!?)]"\''.includes(word![end - 1]!)) end--;
       return { path: word!.slice(0, end), word: word!, line, column: index };

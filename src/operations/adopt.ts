@@ -16,14 +16,14 @@ import { entryId } from '../sync/entry-outputs.js';
 import { trackGenerations } from '../sync/generations.js';
 import { handEdits, type HandEdit } from '../sync/hand-edits.js';
 import { readOwnership, recorded, type Ownership } from '../sync/lock.js';
-import { isBlocked } from '../sync/output.js';
+import { isBlocked, type Output } from '../sync/output.js';
 import { reconcile } from '../sync/reconcile.js';
 import { supportFileChanges } from '../workspace/authoring.js';
 import { loadWorkspace } from '../workspace/load.js';
 import { idOf } from '../workspace/workspace.js';
 import { checkWorkspace, emitWorkspace, FEATURES } from './features.js';
 import { valid } from './open.js';
-import { afterEdits } from './source-edits.js';
+import { afterEdits, type Edited } from './source-edits.js';
 
 export interface Imported {
   /** The host files and skill folders that were adopted. */
@@ -47,6 +47,7 @@ interface Situation {
   input: ImportInput;
   /** Hand edits, by the path that was edited. */
   edits: Map<string, HandEdit>;
+  outputs: Output[];
   /** The planned files that are up to date, whether or not the lock has them. */
   current: string[];
 }
@@ -83,7 +84,7 @@ function assess(
     owns: (entry) => recorded(ownership, 'entries', entryId(entry)).length > 0,
   };
   const current = outputs.flatMap(({ state, path }) => (state === 'current' && written.files.has(path) ? path : []));
-  return { disk, ownership, input, edits, current };
+  return { disk, ownership, input, edits, outputs, current };
 }
 
 /** Asks every feature. An edit that none of them takes stops the import. */
@@ -116,11 +117,23 @@ function asConflict(found: Diagnostic): Diagnostic {
   );
 }
 
-/** What the next compile would change on a disk that has the import. */
-function pendingOutputs(disk: Disk, emission: Emission, diagnostics: Diagnostic[]): string[] {
-  const outputs = reconcile(disk, emission, readOwnership(disk), new Map()).outputs.filter(
-    ({ state }) => state !== 'current',
-  );
+/** The workspace with the adoption in it, and what that compiles to. */
+function applied(
+  { disk, ownership, input }: Situation,
+  adoption: Adoption,
+  fresh: readonly FoundFile[],
+): Edited & { emission: Emission } {
+  const edits = [...adoption.edits, ...layoutEdits(input.workspace, fresh)];
+  if (adoption.changes.length + edits.length === 0)
+    return { workspace: input.workspace, changes: [], emission: input.planned };
+  const after = afterEdits(disk, adoption.changes, edits, ownership);
+  refuseOnErrors(checkWorkspace(after.workspace).filter(isError).map(asConflict));
+  return { ...after, emission: emitWorkspace(after.workspace) };
+}
+
+/** What the next compile would change. */
+function pendingPaths(all: readonly Output[], diagnostics: Diagnostic[]): string[] {
+  const outputs = all.filter(({ state }) => state !== 'current');
   const hint = 'Make the change in the source, then run `huoban compile --force`.';
   for (const { path: file } of outputs.filter(({ state }) => state === 'edited')) {
     diagnostics.push(finding('not-adopted', `An edit in ${file} could not be carried back.`, { file }, hint));
@@ -141,14 +154,8 @@ export function takeIn(
   const taken = takenPaths(adoption);
   const fresh = input.found.filter(({ path }) => taken.has(path));
 
-  const after = afterEdits(
-    disk,
-    adoption.changes,
-    [...adoption.edits, ...layoutEdits(input.workspace, fresh)],
-    ownership,
-  );
-  refuseOnErrors(checkWorkspace(after.workspace).filter(isError).map(asConflict));
-  const emission = emitWorkspace(after.workspace);
+  const after = applied(situation, adoption, fresh);
+  const { emission } = after;
   refuseOnErrors(returningLines(input.editedFiles, emission));
   // Text over a budget is still the user's, and compile will say so.
   refuseOnErrors(emission.diagnostics.filter((found) => isError(found) && found.code !== 'budget-exceeded'));
@@ -169,12 +176,15 @@ export function takeIn(
   );
   const carriedBack = new Set([...edits.keys(), ...input.editedEntries.map(({ planned }) => planned.file)]);
   const backup = backingUp(disk, carriedBack.size > 0 ? unique(after.changes.map(({ path }) => path)) : []);
+  const done = disk.with(changes);
+  const isIdle = taken.size + after.changes.length === 0;
+  const { outputs } = isIdle ? situation : reconcile(done, emission, readOwnership(done), new Map());
   const result = {
     backup: backup.folder,
     adopted: [...taken].filter((path) => !carriedBack.has(path)).sort(),
     carriedBack: [...carriedBack],
     written: unique(after.changes.map(({ path }) => path)).sort(),
-    pending: pendingOutputs(disk.with(changes), emission, diagnostics),
+    pending: pendingPaths(outputs, diagnostics),
     limited: unique(hostLimits(after.workspace).map(({ entry }) => idOf(entry))),
   };
   return { changes: [...backup.changes, ...changes, ...supportFileChanges(disk)], result };

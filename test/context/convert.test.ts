@@ -88,3 +88,11 @@ test('import then compile, or export, keeps the text of any Markdown', () => {
     { seed: Number(process.env.SEED ?? 7), numRuns: Number(process.env.RUNS ?? 120) },
   );
 });
+
+test('front matter in a context file makes no layer of its own', () => {
+  const opening = '---\ntitle: Shop\n---\nIntro.\n\n';
+  expect(layersOf(`${opening}## Style\n`)).toEqual([
+    { name: 'context', content: opening },
+    { name: 'style', content: '## Style\n' },
+  ]);
+});

@@ -15,6 +15,9 @@ import { defineCommand } from '../command.js';
 
 const some = (paths: readonly string[]): string => listOf(paths, 'and', 6);
 
+const limitedLine = (limited: readonly string[]): string =>
+  `Limited to the hosts that had them: ${countOf(limited.length, 'object')}. \`huoban share\` gives them to all.`;
+
 function initSummary({ hosts, adopted, written, pending, limited }: InitResult): string {
   if (written.length === 0) return '';
   const lines = [
@@ -27,20 +30,18 @@ function initSummary({ hosts, adopted, written, pending, limited }: InitResult):
     lines.push('Next: write your rules in .huoban/profiles/project.md, then run `huoban compile`.');
   else if (pending.length > 0) lines.push(`Next: run \`huoban compile\` to write ${some(pending)}.`);
   else lines.push('Next: commit .huoban. From now on, edit there and run `huoban compile`.');
-  if (limited.length > 0)
-    lines.push(
-      `Limited to the hosts that had them: ${countOf(limited.length, 'object')}. \`huoban share\` gives them to all.`,
-    );
+  if (limited.length > 0) lines.push(limitedLine(limited));
   return `${lines.join('\n')}\n`;
 }
 
-function importSummary({ adopted, carriedBack, written, pending, backup }: ImportResult): string {
+function importSummary({ adopted, carriedBack, written, pending, backup, limited }: ImportResult): string {
   const lines = [
     carriedBack.length > 0 && `Carried back the edits in ${some(carriedBack)}.`,
     adopted.length > 0 && `Adopted ${some(adopted)}.`,
     written.length > 0 && `Wrote ${some(written)}.${backup ? ` The old text is in ${backup}.` : ''}`,
     adopted.length + carriedBack.length === 0 && 'There is nothing to import.',
     pending.length > 0 && `Next: run \`huoban compile\` to update ${some(pending)}.`,
+    adopted.length > 0 && limited.length > 0 && limitedLine(limited),
   ];
   return `${lines.filter(Boolean).join('\n')}\n`;
 }

@@ -34,10 +34,10 @@ export const readValues = (file: string, text: string): JsonMap =>
 /** Markdown for these values. While they are the same, the valid front matter of `like` stays as it was typed. */
 export function writeDocument(values: JsonMap, like?: ItemDocument): string {
   const fields = withoutKeys(values, [BODY]);
-  if (like && !like.loose && bodyOf(values) === like.body && sameValue(fields, like.fields)) return like.text;
-  if (like?.header === undefined || like.loose || !sameValue(fields, like.fields))
-    return writeMarkdown(fields, bodyOf(values));
-  return `---\n${like.header}---\n${bodyOf(values)}`;
+  const body = bodyOf(values);
+  const typed = like && !like.loose && sameValue(fields, like.fields) ? like : undefined;
+  if (body === typed?.body) return typed.text;
+  return typed?.header === undefined ? writeMarkdown(fields, body) : `---\n${typed.header}---\n${body}`;
 }
 
 /** TOML in which prose keeps its lines, so that people can read and edit it. */

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { baseName, isWithin, parentOf, WORKSPACE } from '../../files/paths.js';
-import { splitLines } from '../../files/text.js';
+import { normalizeText, splitLines } from '../../files/text.js';
 import { isToml } from '../../formats/toml.js';
-import { BODY, textOf } from '../../hosts/dialects/dialect.js';
+import { BODY, bodyOf, textOf } from '../../hosts/dialects/dialect.js';
+import { withoutKeys } from '../../standard/json.js';
 import { isSkillFile, SKILL_FILE } from '../../workspace/adapter-sources.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { PlannedFile, PlannedText } from '../emission.js';
@@ -31,6 +32,7 @@ function mainFile(delivery: Delivery, executable: boolean): PlannedText {
     origin: originOf(item),
     content,
     format: toml ? 'toml' : 'frontMatter',
+    markdown: toml ? undefined : { fields: withoutKeys(native, [BODY]), body: normalizeText(bodyOf(native)) },
     executable,
     spans: () => mainSpans(item, content, body),
   };

@@ -1,4 +1,6 @@
+import { collecting } from '../../diagnostics/diagnostic.js';
 import { splitLines } from '../../files/text.js';
+import { readMarkdown } from '../../formats/front-matter.js';
 import { library } from '../../libraries/library.js';
 
 /** A slice of Markdown from one heading to the next. Joined, the slices give the text back. */
@@ -24,10 +26,10 @@ function outlineLine(line: string): string {
 }
 
 /** The lines that decide the structure, each with its number in the text. Runs of like lines count once. */
-function outline(lines: readonly string[]): { text: string; line: number }[] {
+function outline(lines: readonly string[], start: number): { text: string; line: number }[] {
   const kept: { text: string; line: number }[] = [];
   for (const [line, content] of lines.entries()) {
-    const text = outlineLine(content);
+    const text = line < start ? '' : outlineLine(content);
     if (kept.length >= MOST_OUTLINE_LINES) break;
     if (text !== kept.at(-1)?.text || !/^(?:> )?x?$/.test(text)) kept.push({ text, line });
   }
@@ -37,7 +39,8 @@ function outline(lines: readonly string[]): { text: string; line: number }[] {
 /** Splits Markdown at its first- and second-level headings. In a very long outline, the rest stays in the last slice. */
 export function splitSections(text: string): Section[] {
   const lines = splitLines(text);
-  const kept = outline(lines);
+  // The line above the end of front matter is no heading.
+  const kept = outline(lines, (collecting([], () => readMarkdown('', text))?.bodyLine ?? 1) - 1);
   const { unified, remarkParse } = library('markdown');
   const tree = unified()
     .use(remarkParse)
