@@ -37,7 +37,7 @@ export function addPack(options: AddOptions): Outcome<AddResult> {
     exclusively(requireRoot(cwd), (disk) => {
       const shipped = shippedFiles(pack);
       const wanted = (update ? undefined : installedBase(disk, pack)) ?? shipped;
-      const { files, changes } = packChanges(disk, pack, wanted);
+      const { files, changes } = packChanges(disk, pack, wanted, !!update);
       const known = new Set(errorsIn(disk).map(({ message }) => message));
       refuseOnErrors(errorsIn(disk.with(changes)).filter(({ message }) => !known.has(message)));
       commit(disk.root, [...changes, ...supportFileChanges(disk)]);

@@ -64,7 +64,12 @@ function reconcileFile(
 }
 
 /** The changes that bring a workspace's copy of a pack to the shipped files, keeping what was changed locally. */
-export function packChanges(disk: Disk, name: string, shipped: StringMap): { files: PackFile[]; changes: Change[] } {
+export function packChanges(
+  disk: Disk,
+  name: string,
+  shipped: StringMap,
+  keepsDeletions: boolean,
+): { files: PackFile[]; changes: Change[] } {
   const installed = installedBase(disk, name);
   const clashes: Diagnostic[] = [];
   const changes: Change[] = [];
@@ -72,7 +77,8 @@ export function packChanges(disk: Disk, name: string, shipped: StringMap): { fil
     const path = `${packFolder(name)}/${inner}`;
     const bytes = disk.bytes(path, OBJECT_FILE);
     const saved = bytes && decodeExactly(bytes, path);
-    const versions = { ours: saved && normalizeText(saved), base: installed?.[inner], theirs: shipped[inner] };
+    const base = saved !== undefined || keepsDeletions ? installed?.[inner] : undefined;
+    const versions = { ours: saved && normalizeText(saved), base, theirs: shipped[inner] };
     const [state, text] = reconcileFile(path, versions, clashes);
     if (state === 'removed') changes.push(removing(path));
     if (text !== undefined) changes.push(writing(disk.resolve(path), savedLike(saved ?? '', text)));

@@ -18,11 +18,18 @@ const isOneOf = (value: unknown, choice: Choice): boolean =>
     allowed === '' ? saysNothing(textOf(value ?? '')) : folded(allowed) === folded(value ?? ''),
   );
 
+/** `T1-T3` is three ids. */
+function spelledOut(id: string): string[] {
+  const [, prefix, from, to] = /^([a-z]+)(\d{1,3}) ?(?:[-–~]|\.\.) ?\1(\d{1,3})$/i.exec(id) ?? [];
+  const length = Number(to) - Number(from) + 1;
+  return length > 1 ? Array.from({ length }, (_, index) => `${prefix}${Number(from) + index}`) : [id];
+}
+
 /** The ids in a fact. A cell may list several. */
 export const idsIn = (value: unknown): string[] =>
   toList(value)
-    .flatMap((item) => item.split(/[、;；]|<br ?\/?>/))
-    .map((id) => id.replace(/[`*]/g, '').trim())
+    .flatMap((item) => item.split(/[、;；]|<br ?\/?>|(?<=\d) and /))
+    .flatMap((id) => spelledOut(id.replace(/[`*]/g, '').trim()))
     .filter((id) => !saysNothing(id));
 
 const matches = (row: unknown, filter: RowFilter): boolean =>

@@ -85,6 +85,13 @@ describe('--update', () => {
     expect(target.run(['add', 'sdd', '--update']).stdout).toMatch(/kept .*flow\.yaml/);
   });
 
+  it('keeps a deletion, which adding the pack again undoes', () => {
+    const target = withOlderVersion();
+    target.remove(FLOW);
+    const hasFlowAfter = (update) => addPack({ cwd: target.cwd, pack: 'sdd', update }).ok && target.exists(FLOW);
+    expect([hasFlowAfter(true), hasFlowAfter(false)]).toEqual([false, true]);
+  });
+
   it('shows a clash, and changes nothing', () => {
     const target = withOlderVersion().edit(FLOW, 'limit: 5', 'limit: 9');
     const before = target.snapshot();

@@ -58,6 +58,18 @@ describe('a SKILL.md as an Adapter', () => {
     expect(imported('Adapter', 'skills/ship/SKILL.md', `\uFEFF${SKILL.replaceAll('\n', '\r\n')}`)).toEqual(adapter);
   });
 
+  const stated = '{"tool": {"os": ["darwin", "linux"], "requires": {"bins": ["tides"], "env": ["TIDES_KEY"]}}}';
+
+  it.each([stated, `'${stated}'`])('takes the Requirements that its metadata states as %s', (metadata) => {
+    const { spec } = imported('Adapter', 'tides/SKILL.md', `---\nname: tides\nmetadata: ${metadata}\n---\nAsk.\n`);
+    expect(spec.sideEffects.declared).toEqual(['executeCommand', 'accessSecret', 'unknown']);
+    expect(spec.requirements).toMatchObject([
+      { type: 'executable', name: 'tides', reviewStatus: 'pending' },
+      { type: 'env', name: 'TIDES_KEY' },
+      { type: 'platform', name: 'darwin, linux' },
+    ]);
+  });
+
   it('is valid once saved, untrusted, and stops for approval', async () => {
     const team = withObjects([flow([{ id: 'ship', uses: 'ship-it' }])], { '.huoban/skills/ship-it/SKILL.md': SKILL });
     importFile({

@@ -66,6 +66,17 @@ describe('templates and checks', () => {
     ]);
   });
 
+  it.each(['T1, T2, T3', 'T1-T3', 'T1–T2、T3', '`T1`, T2 and T3'])('reads %j as three ids', (cell) => {
+    const outputs = [{ name: 'doc', template: '## Tasks\n| ID | Depends on |\n|-|-|\n' }];
+    const covered = {
+      message: 'Covered.',
+      require: { of: 'outputs.doc.tasks.depends-on', covers: 'outputs.doc.tasks.id' },
+    };
+    const run = started({ stages: [{ id: 'a', outputs, checks: [covered] }] });
+    const doc = `${outputs[0].template}| T1 | — |\n| T2 | |\n| T3 | |\n| T4 | ${cell} |\n`;
+    expect(run.submit({ doc }).diagnostics).toMatchObject([{ message: 'Covered. Not met: missing T4.' }]);
+  });
+
   it("takes the brief's command from a folder below the root", () => {
     const run = begin();
     const { command, outputs } = run.brief().stage;

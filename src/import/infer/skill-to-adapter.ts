@@ -1,8 +1,9 @@
 import { finding, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import { baseName, parentOf, pathProblem } from '../../files/paths.js';
 import { readMarkdown } from '../../formats/front-matter.js';
+import { toList } from '../../formats/lists.js';
 import { API_VERSION, condition, IMPORTED_FROM } from '../../standard/envelope.js';
-import { unique, type JsonMap } from '../../standard/json.js';
+import { groupBy, unique, type JsonMap } from '../../standard/json.js';
 import type { Adapter, AdapterSource } from '../../standard/kinds/adapter.js';
 import { toName } from '../../standard/objects.js';
 import type { Requirement } from '../../standard/requirement.js';
@@ -16,6 +17,11 @@ const TOOL_CUES = [
   ['writeFile', /\b(?:Write|(?:Multi|Notebook)?Edit)\b/],
   ['executeCommand', /\bBash\b/],
   ['networkAccess', /\bWeb(?:Fetch|Search)\b/],
+] as const;
+
+const NEED_CUES = [
+  ['executeCommand', /^executable /m],
+  ['accessSecret', /^env .*_(?:KEY|TOKEN|SECRET|PASSWORD)$/m],
 ] as const;
 
 const SET_BY_HOSTS = /^(?:HOME|PATH|PWD|USER|SHELL|TMPDIR|RANDOM|IFS|ARGUMENTS|BASH_\w+|CLAUDE_\w+)$/;
@@ -36,11 +42,33 @@ function variablesIn(text: string, scripts: string): string[] {
 const inferred = (type: Requirement['type'], names: string[], reason: string): Requirement[] =>
   names.map((name) => ({ type, name, reason, origin: 'inferred', reviewStatus: 'pending' }));
 
-function inferUse(text: string, tools: string): { declared: SideEffect[]; requirements: Requirement[] } {
+/** Many published skills list `requires.bins`, `requires.env` and `os` in `metadata`, under a tool's name or as JSON text. */
+function statedIn(metadata: unknown = ''): Requirement[] {
+  const json = typeof metadata === 'string' ? metadata : JSON.stringify(metadata);
+  const listed = (key: string): string[] =>
+    toList(new RegExp(String.raw`${key}":\s?\[([^[\]]*)\]`).exec(json)?.[1]).filter((name) =>
+      /^\w[\w.+-]*$/.test(name),
+    );
+  const [reason, requires, systems] = ["The skill's metadata lists it.", '"requires":[^}]{0,500}?"', listed('"os')];
+  return [
+    ...inferred('executable', listed(`${requires}bins`), reason),
+    ...inferred('env', listed(`${requires}env`), reason),
+    ...inferred('platform', systems.length > 0 ? [systems.join(', ')] : [], reason),
+  ];
+}
+
+function inferUse(text: string, fields: JsonMap): { declared: SideEffect[]; requirements: Requirement[] } {
+  const tools = textField(fields, 'allowed-tools', 'tools');
   const passages = passagesOf(text);
   const scripts = [...scriptsIn(passages), ...captures(tools, /\bBash\(([\w -]+)/g)];
   const { programs, sideEffects } = readScripts(scripts);
-  const variables = variablesIn(text, scripts.join('\n'));
+  const mentioned = [
+    ...statedIn(fields.metadata),
+    ...inferred('executable', programs, 'The skill shows a command that runs it.'),
+    ...inferred('env', variablesIn(text, scripts.join('\n')), 'The skill mentions it.'),
+    ...inferred('mcpServer', captures(text, /\bmcp__([\w-]{1,64}?)__/g), 'The skill names one of its tools.'),
+  ];
+  const requirements = [...groupBy(mentioned, ({ type, name }) => `${type} ${name}`).values()].map(([first]) => first);
   const prose = passages.filter(({ type }) => type !== 'code').map((passage) => passage.text);
   const aboutFiles = prose.filter((line) =>
     /\b(?:files?|folders?|director|codebase|repo)|\w\.[a-z]{2,4}\b|文件|代码/i.test(line),
@@ -50,18 +78,11 @@ function inferUse(text: string, tools: string): { declared: SideEffect[]; requir
     ...cued(TOOL_CUES, tools),
     ...cued(SIDE_EFFECT_CUES, prose.join('\n')),
     ...cued(FILE_CUES, aboutFiles.join('\n')).filter((effect) => effect !== 'deleteFile'),
-    ...(variables.some((name) => /_(?:KEY|TOKEN|SECRET|PASSWORD)$/.test(name)) ? (['accessSecret'] as const) : []),
+    ...cued(NEED_CUES, requirements.map(({ type, name }) => `${type} ${name}`).join('\n')),
     // Prose can never show that it does nothing else.
     'unknown',
   ]);
-  return {
-    declared: SIDE_EFFECTS.filter((effect) => found.has(effect)),
-    requirements: [
-      ...inferred('executable', programs, 'The skill shows a command that runs it.'),
-      ...inferred('env', variables, 'The skill mentions it.'),
-      ...inferred('mcpServer', captures(text, /\bmcp__([\w-]{1,64}?)__/g), 'The skill names one of its tools.'),
-    ],
-  };
+  return { declared: SIDE_EFFECTS.filter((effect) => found.has(effect)), requirements };
 }
 
 /** A skill that fits none of the standard's capabilities gets one of its own, if its name can be spelt as one. */
@@ -93,7 +114,7 @@ export function skillToAdapter(file: string, text: string): { objects: [Adapter]
   const stem =
     baseName(file).toUpperCase() === 'SKILL.MD' ? baseName(parentOf(file)) : baseName(file).replace(/\.\w+$/, '');
   const name = toName(textField(fields, 'name') || stem, 'skill');
-  const { declared, requirements } = inferUse(text, textField(fields, 'allowed-tools', 'tools'));
+  const { declared, requirements } = inferUse(text, fields);
   const capabilities = inferCapabilities(
     name,
     `${name.replaceAll('-', ' ')} ${textField(fields, 'description') || body.slice(0, 500)}`,

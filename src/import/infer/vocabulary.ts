@@ -67,5 +67,5 @@ export function isCommandLine(code: string): boolean {
     ...USUAL_PROGRAMS.split(' '),
     ...CATALOGUE.flatMap(({ commands = [] }) => commands.map((words) => words.split(' ')[0]!)),
   ]);
-  return programs.has(code.split(/\s/, 1)[0]!) || /^\.\/\S+\.(?:sh|py)\b/.test(code);
+  return programs.has(code.split(/\s/, 1)[0]!) || /^(?:\.|scripts)\/\S+\.(?:sh|py)\b/.test(code);
 }
