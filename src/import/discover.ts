@@ -1,10 +1,10 @@
 import { linkDestination } from '../compile/layout.js';
 import { collecting, finding, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Disk } from '../files/disk.js';
-import { gitIgnores } from '../files/gitignore.js';
+import { gitExcludes, gitIgnores } from '../files/gitignore.js';
 import { baseName, joinPath, parentOf } from '../files/paths.js';
 import { PLACE_FEATURES, placesOf, type Host, type HostFeature, type Place, type RulePlace } from '../hosts/host.js';
-import { isInUse, ownerOf } from '../hosts/lookup.js';
+import { isInUse, isPersonalPath, ownerOf } from '../hosts/lookup.js';
 import type { StringMap } from '../standard/json.js';
 import { isFolderNote, isSkillFile, skillFolders } from '../workspace/adapter-sources.js';
 import { filesBelow } from '../workspace/discover.js';
@@ -129,11 +129,32 @@ export function isAmong(disk: Disk, { path, feature }: Found, paths: ReadonlySet
   );
 }
 
+/**
+ * Tells the files that are one person's, and must not enter the tracked workspace: those that only this checkout hides
+ * from git, and those that git ignores beside tracked ones. A folder that is ignored whole is more often generated.
+ */
+export function privateAmong(disk: Disk, found: readonly Found[]): (file: Found) => boolean {
+  const [isExcluded, isIgnored] = [gitExcludes(disk), gitIgnores(disk)];
+  const gitPath = ({ path, feature }: Found): string => (feature === 'skills' ? `${path}/SKILL.md` : path);
+  const items = found.filter(({ feature }) => FOLDER_FEATURES.includes(feature));
+  const trackedPlaces = new Set(items.filter((file) => !isIgnored(gitPath(file))).map(({ place }) => place));
+  return (file) =>
+    isExcluded(gitPath(file))
+      ? !(file.feature === 'context' && isPersonalPath(file.path))
+      : FOLDER_FEATURES.includes(file.feature) &&
+        (trackedPlaces.has(file.place) || /\.local\b/.test(file.path)) &&
+        !isPersonalPath(file.path) &&
+        isIgnored(gitPath(file));
+}
+
 /** The host files at the root that huoban knows nothing of. Nested folders are not searched, so that this stays quick. */
 export function unmanagedFiles(disk: Disk, hosts: readonly Host[], known: ReadonlySet<string>): string[] {
   const personal = new Set(hosts.map((host) => host.context.personal));
-  return findHostFiles(disk, hosts, [''], [])
+  const found = findHostFiles(disk, hosts, [''], []);
+  const unknown = found
     .filter((file) => ITEM_FEATURES.includes(file.feature) && !personal.has(file.place) && !isAmong(disk, file, known))
-    .filter(({ feature, path }) => !((feature === 'agents' || feature === 'commands') && isFolderNote(disk, path)))
-    .map(({ path }) => path);
+    .filter(({ feature, path }) => !((feature === 'agents' || feature === 'commands') && isFolderNote(disk, path)));
+  if (unknown.length === 0) return [];
+  const isPrivate = privateAmong(disk, found);
+  return unknown.filter((file) => !isPrivate(file)).map(({ path }) => path);
 }

@@ -1,17 +1,17 @@
 import { collecting, finding, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { listOf } from '../diagnostics/wording.js';
 import type { Disk } from '../files/disk.js';
-import { gitExcludes, gitIgnores } from '../files/gitignore.js';
+import { gitIgnores } from '../files/gitignore.js';
 import { CONFIG_FILE, joinPath, parentOf } from '../files/paths.js';
 import { PLACE_FEATURES, placesOf, type Host } from '../hosts/host.js';
-import { isInUse, isPersonalPath } from '../hosts/lookup.js';
+import { isInUse } from '../hosts/lookup.js';
 import { HOSTS } from '../hosts/table.js';
 import { unique } from '../standard/json.js';
 import { isFolderNote } from '../workspace/adapter-sources.js';
 import { filesBelow } from '../workspace/discover.js';
 import type { FoundFile } from './adoption.js';
 import { isAtOrBelow } from './claims.js';
-import { findHostFiles, FOLDER_FEATURES, projectFolders } from './discover.js';
+import { findHostFiles, FOLDER_FEATURES, privateAmong, projectFolders } from './discover.js';
 
 export type SurveyedFile = Omit<FoundFile, 'owned'>;
 
@@ -89,15 +89,12 @@ export function surveyProject(disk: Disk, diagnostics: Diagnostic[]): SurveyedFi
   const found = findHostFiles(disk, HOSTS, folders, diagnostics);
   // Nothing can be done about these, so only `init` names them.
   if (!disk.type(CONFIG_FILE)) diagnostics.push(...leftBehind(disk, found, folders));
-  // What only this checkout hides from git is one person's, and must not enter the tracked workspace.
-  const isExcluded = gitExcludes(disk);
-  const isPrivate = ({ path, feature }: SurveyedFile): boolean =>
-    isExcluded(feature === 'skills' ? `${path}/` : path) && !(feature === 'context' && isPersonalPath(path));
+  const isPrivate = privateAmong(disk, found);
   diagnostics.push(
     ...leftAlone(
       found.filter(isPrivate).map(({ path }) => path),
-      (names) => `.git/info/exclude marks ${names} as yours alone, so nothing was adopted from there.`,
-      'To keep personal text in huoban, put it in .huoban/local/profiles/.',
+      (names) => `Git is told to pass over ${names}, which is taken to be yours alone and was not adopted.`,
+      'If the team should have it, stop ignoring it and run `huoban import`. Personal text goes in .huoban/local/profiles/.',
     ),
   );
   return found.filter((file) => !isPrivate(file));

@@ -311,3 +311,23 @@ test('what lies among the rules and skills and is not adopted is named', () => {
   expect(named.toSorted()).toEqual([...left, '.claude/skills/cloned', '.roo/rules-code'].toSorted());
   expect(result!.adopted).toEqual(['.opencode/skill/ship']);
 });
+
+test('what git ignores beside tracked files is personal, and compile does not ask for it', () => {
+  const skill = (text) => `---\nname: a\ndescription: A.\n---\n${text}\n`;
+  const team = project({
+    '.gitignore': 'mine*\n*.local.md\n',
+    '.git/info/exclude': 'GEMINI.md\n',
+    'GEMINI.md': 'PRIVATE\n',
+    '.cursor/rules/team.mdc': 'Ours.\n',
+    '.cursor/rules/mine.mdc': 'PRIVATE\n',
+    '.claude/skills/a/SKILL.md': skill('Ours.'),
+    '.claude/skills/mine/SKILL.md': skill('PRIVATE'),
+    '.claude/commands/notes.local.md': 'PRIVATE\n',
+  });
+  expect(init({ ...team, hosts: ['claude', 'cursor', 'gemini'] }).result!.adopted).toEqual([
+    '.claude/skills/a',
+    '.cursor/rules/team.mdc',
+  ]);
+  expect(JSON.stringify(team.snapshot(/^$/, '.huoban/'))).not.toContain('PRIVATE');
+  expect(codesOf(compile(team))).not.toContain('unmanaged-file');
+});
