@@ -128,3 +128,13 @@ test('an edit goes back from beside a hook that is not adopted', () => {
   expect(sourcesIn(repository)).toHaveLength(1);
   succeeds(compile({ ...repository, check: true }));
 });
+
+test.each([
+  ['startup|resume|clear|compact', undefined, []],
+  ['startup|compact', 'startup', []],
+  ['startup|resume', 'startup', ['gemini loss-unsupported']],
+])('Gemini CLI, which takes one value there, can match a session that starts with %s', (matcher, written, losses) => {
+  const repository = compiled(['gemini'], hook({ event: 'SessionStart', matcher }));
+  expect(valuesIn(repository, '.gemini/settings.json').hooks.SessionStart[0].matcher).toBe(written);
+  expect(lossesOf(repository.outcome)).toEqual(losses);
+});

@@ -18,6 +18,8 @@ interface HookHost {
   /** It has more events than are listed, and gets any that is not another host's own. */
   isOpen?: true;
   tools?: ToolNames;
+  /** For these events it compares the whole matcher with one of these values, and knows no `|`. */
+  exactMatchers?: Record<string, string[]>;
   /** The keys that may hold the command; the first is written. */
   commandKeys?: string[];
   timeoutKey?: string;
@@ -72,6 +74,11 @@ const gemini: HookHost = {
     ...GEMINI_OWN,
   },
   tools: GEMINI_TOOLS,
+  exactMatchers: {
+    SessionStart: ['startup', 'resume', 'clear'],
+    SessionEnd: ['exit', 'clear', 'logout', 'prompt_input_exit', 'other'],
+    PreCompact: ['auto', 'manual'],
+  },
   unitsPerSecond: 1000,
   folderVariables: ['CLAUDE', 'GEMINI'],
 };
@@ -85,12 +92,28 @@ function hostEvent({ events, isOpen }: HookHost, event: string): string | undefi
   return isOpen && /^[A-Z]/.test(event) && !Object.hasOwn(GEMINI_OWN, event) ? event : undefined;
 }
 
-function writeMatcher({ tools }: HookHost, { event = '', matcher }: Hook, { lose }: Writing): string | undefined {
+function exactMatcher(values: readonly string[], matcher: string, { lose }: Writing): string | undefined {
+  const wanted = values.filter((value) => matcher.split('|').includes(value));
+  if (wanted.length === values.length) return undefined;
+  if (wanted.length > 1)
+    lose('loss-unsupported', `takes one value as a matcher, so it runs the hook only on ${wanted[0]}`);
+  return wanted[0] ?? matcher;
+}
+
+function writeMatcher(
+  { tools, exactMatchers = {} }: HookHost,
+  { event = '', matcher }: Hook,
+  writing: Writing,
+): string | undefined {
+  if (matcher && Object.hasOwn(exactMatchers, event)) return exactMatcher(exactMatchers[event]!, matcher, writing);
   if (!tools || !matcher || !TOOL_EVENTS.includes(event)) return matcher;
   const parts = matcher.split('|').map((part) => ({ part, names: hostNames(tools, currentName(part)) }));
   const unknown = parts.flatMap(({ part, names }) => (names.length > 0 || Object.hasOwn(tools, part) ? [] : part));
   if (unknown.length > 0)
-    lose('loss-unsupported', `names its tools differently, so ${listOf(unknown)} in the matcher may match none`);
+    writing.lose(
+      'loss-unsupported',
+      `names its tools differently, so ${listOf(unknown)} in the matcher may match none`,
+    );
   return unique(parts.flatMap(({ part, names }) => (names.length > 0 ? names : part))).join('|');
 }
 
@@ -123,7 +146,7 @@ function dialect(host: HookHost): Dialect {
     read(native) {
       const command = commandKeys.map((key) => textOf(native[key])).find(Boolean);
       if (!command || (native.type ?? 'command') !== 'command')
-        refuse('not-adopted', 'It does not run a shell command.');
+        refuse('not-adopted', 'It does not run a shell command.', undefined, 'It keeps working where it is.');
       const named = String(native.event);
       const event =
         [host.events, host.aliases ?? {}]
