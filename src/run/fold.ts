@@ -13,6 +13,7 @@ import {
   inHand,
   initialState,
   providerOf,
+  setResult,
   type Gate,
   type RunState,
 } from './state.js';
@@ -22,7 +23,7 @@ type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;
 function keepResult(state: RunState, submission: Submission): void {
   const current = inHand(state);
   const round = ++current.rounds;
-  current.result = submission;
+  setResult(state, submission);
   current.independence = independenceOf(state, submission.by);
   current.actors.add(folded(submission.by ?? ''));
   for (const { name } of current.stage.outputs ?? []) state.outputs.delete(name);

@@ -11,6 +11,7 @@ import {
   providerOf,
   repetitionInHand,
   rowId,
+  setResult,
   stageNamed,
   type Destination,
   type RunState,
@@ -129,7 +130,7 @@ export function acceptAsIs(state: RunState): void {
   const plain = outcomes.filter(({ when }) => !when);
   const isToFollowing = (outcome: StageOutcome): boolean => destinationOf(state, outcome) === state.at + 1;
   const onward = [...plain, ...outcomes].find(isToFollowing) ?? plain[0] ?? outcomes[0];
-  current.result = { ...current.result!, outcome: onward?.name };
+  setResult(state, { ...current.result!, outcome: onward?.name });
   state.departure!.to = destinationOf(state, onward);
 }
 

@@ -63,6 +63,8 @@ export interface RunState {
   locked: LockedRun;
   stages: StageState[];
   positions: Map<string, number>;
+  /** What conditions read of each stage, by its id. */
+  stageFacts: JsonMap;
   /** The position of the stage in hand. */
   at: number;
   step: number;
@@ -107,6 +109,7 @@ export function initialState(name: string, folder: string, locked: LockedRun): R
     locked,
     stages: stages.map((stage) => ({ stage, rounds: 0, actors: new Set(), loops: new Map() })),
     positions: new Map(stages.map(({ id }, at) => [id, at])),
+    stageFacts: Object.fromEntries(stages.map(({ id }) => [id, { rounds: 0 }])),
     at: 0,
     step: 0,
     trail: [],
@@ -132,6 +135,12 @@ export function initialState(name: string, folder: string, locked: LockedRun): R
 }
 
 export const inHand = (state: RunState): StageState => state.stages[state.at]!;
+
+export function setResult(state: RunState, result: Submission): void {
+  const current = inHand(state);
+  current.result = result;
+  state.stageFacts[current.stage.id] = { outcome: result.outcome, rounds: current.rounds };
+}
 
 export const stageNamed = (state: RunState, id: string): StageState => state.stages[state.positions.get(id)!]!;
 
@@ -180,11 +189,7 @@ export function factsOf(state: RunState): JsonMap {
     get outputs() {
       return Object.fromEntries(state.outputs);
     },
-    get stages() {
-      return Object.fromEntries(
-        state.stages.map(({ stage, result, rounds }) => [stage.id, { outcome: result?.outcome, rounds }]),
-      );
-    },
+    stages: state.stageFacts,
     get findings() {
       return [...state.records.values()].filter(({ type }) => type === 'finding');
     },

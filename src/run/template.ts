@@ -39,7 +39,10 @@ function rowsIn(section: Section, wanted: Table, report: Report): StringMap[] {
 }
 
 /** `Findings (2)` and `Non functional needs:` are known by their words alone. */
-const wordsOf = (title: string): string => keyOf(title.replace(/[(（][^(（]*$/, '')).replaceAll('-', '');
+function wordsOf({ title, key }: Section): string {
+  const note = title.search(/[(（]/);
+  return (note > 0 ? keyOf(title.slice(0, note)) : key).replaceAll('-', '');
+}
 
 /** Rows under a title of the writer's own would be lost in silence, so even an optional section is missed then. */
 function reportAbsent(wanted: Section, strangers: readonly Section[], report: Report): void {
@@ -56,7 +59,7 @@ function reportAbsent(wanted: Section, strangers: readonly Section[], report: Re
 /** The sections that stand for one of the template's: those with its title or, failing that, with its words. */
 function namesakesOf({ key }: Section, template: Document, { sections }: Document): Section[] {
   const isAlike = (section: Section): boolean =>
-    wordsOf(section.title) === key.replaceAll('-', '') && template.sections.every((own) => own.key !== section.key);
+    wordsOf(section) === key.replaceAll('-', '') && template.sections.every((own) => own.key !== section.key);
   const [exact, alike] = [sections.filter((section) => section.key === key), sections.filter(isAlike)];
   const atDepth = (found: Section[]): Section[] => found.filter(({ depth }) => depth === 2);
   return [atDepth(exact), atDepth(alike), exact, alike].find((found) => found.length > 0) ?? [];
