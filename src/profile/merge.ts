@@ -72,7 +72,8 @@ function mergeContent(merged: MergedLayer, source: LayerSource, strategy: MergeS
   if (merged.pieces.length > 0 && strategy === 'append') {
     if (content.trim() === '' || isAlreadyThere(merged, asBlock(content))) return false;
   } else if (merged.pieces.length > 0) {
-    if (wholeText(merged) === asBlock(content)) return false;
+    const isFilledAlike = merged.pieces.every(({ layer }) => !layer.template === !source.layer.template);
+    if (isFilledAlike && wholeText(merged) === asBlock(content)) return false;
     for (const piece of merged.pieces) merged.overridden.push({ source: piece, by: source, whole: false });
     merged.pieces = [];
   }

@@ -107,6 +107,13 @@ test('only a template is filled, from the merged data', () => {
   ]);
 });
 
+test('overriding a text with itself as a template is a change', () => {
+  const plain = { content: 'Run {{ test }}.\n', data: { test: 'make' } };
+  const filled = { content: plain.content, template: true, merge: 'override' };
+  expect(merged(plain, filled).content).toBe('Run make.\n');
+  expect(codesOf(validate(layered({ ...plain, locked: true }, filled)))).toEqual(['locked-layer']);
+});
+
 test('a layer with no content shows its data, in key order, and each line has its origin', () => {
   const team = layered({ data: { z: ['x'], quotes: 'single' } }, { data: { indent: 2 } });
   compile(team);
