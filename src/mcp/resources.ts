@@ -1,21 +1,26 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { formatLocation, isError } from '../diagnostics/diagnostic.js';
 import { listObjects, listRuns, nextInRun, readObject, type Outcome } from '../index.js';
 import { library } from '../libraries/library.js';
 
 const [YAML, MARKDOWN] = ['application/yaml', 'text/markdown'];
 
-// The protocol's code for a resource that is not there.
-const NOT_FOUND = -32002;
+// The protocol's error codes.
+const [NOT_FOUND, INTERNAL_ERROR] = [-32002, -32603];
 
 function found<Result>({ result, diagnostics }: Outcome<Result>): Result {
   if (result !== null) return result;
-  const { ErrorCode, McpError } = library('mcpServer');
-  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  const errors = diagnostics.filter(isError);
   const isMissing = errors.every(
     ({ code, file }) => !file && (code === 'unresolved-reference' || code === 'run-not-found'),
   );
-  throw new McpError(isMissing ? NOT_FOUND : ErrorCode.InternalError, errors.map(({ message }) => message).join(' '), {
-    diagnostics: errors,
+  const lines = errors.map(({ file, line, message }) =>
+    file ? `${formatLocation({ file, line })}: ${message}` : message,
+  );
+  // The SDK's own error class would put its code in the message, where the client adds it again.
+  throw Object.assign(new Error(lines.join('\n')), {
+    code: isMissing ? NOT_FOUND : INTERNAL_ERROR,
+    data: { diagnostics: errors },
   });
 }
 

@@ -1,4 +1,5 @@
 import type { CallToolResult, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
+import type { ZodType } from 'zod';
 import { findingsOf } from '../diagnostics/diagnostic.js';
 import type { Outcome } from '../index.js';
 import { library } from '../libraries/library.js';
@@ -21,11 +22,15 @@ const annotationsOf = ({ effect, isIdempotent = false }: Tool): ToolAnnotations 
   openWorldHint: false,
 });
 
+const isOptional = ({ input }: Tool, key: string): boolean => (input[key] as ZodType).safeParse(undefined).success;
+
 async function call(tool: Tool, input: Record<string, unknown>, cwd: string | undefined): Promise<CallToolResult> {
   let outcome: Outcome<unknown>;
   try {
     const scope = scopeAt(cwd);
-    outcome = await tool.run(input, scope);
+    // Models often fill a field that they do not need with an empty string.
+    const isGiven = ([key, value]: [string, unknown]): boolean => value !== '' || !isOptional(tool, key);
+    outcome = await tool.run(Object.fromEntries(Object.entries(input).filter(isGiven)), scope);
     if (tool.effect !== 'reads') outcome = withoutPersonalFindings(scope, outcome);
   } catch (error) {
     outcome = { ok: false, diagnostics: findingsOf(error), result: null };

@@ -86,6 +86,18 @@ test('resources and tools see edits without a restart', async () => {
     isError: false,
     diagnostics: [{ file: '.huoban/policies/safe.yaml' }],
   });
+  await expect(read('huoban://objects/Policy/safe')).rejects.toThrow(
+    /^MCP error -32603: \.huoban\/policies\/safe\.yaml:\d/,
+  );
+});
+
+test('an optional input that is an empty string counts as not given', async () => {
+  const { call } = await connect(team().root);
+  expect(await call('explain', { subject: '', host: 'claude', path: '' })).toEqual(
+    await call('explain', { host: 'claude' }),
+  );
+  expect(await call('run_start', { flow: 'note', name: '' })).toMatchObject({ ok: true });
+  expect(await call('run_next', { run: '' })).toMatchObject({ ok: true });
 });
 
 const withPath = (path) =>
