@@ -1,3 +1,4 @@
+export type { Severity } from '../diagnostics/code-entry.js';
 export { CODES, type Code } from '../diagnostics/codes.js';
 export type { Diagnostic, Location } from '../diagnostics/diagnostic.js';
 export { compile, type CompileOptions, type CompileResult } from '../operations/compile.js';

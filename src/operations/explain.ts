@@ -48,7 +48,9 @@ function objectView(workspace: Workspace, entry: Entry): View {
 }
 
 function formatted(workspace: Workspace, entries: readonly Entry[], format: 'mermaid' | 'html'): View {
-  const render = FEATURES.find((feature) => feature.formats?.[format])!.formats![format]!;
+  const render =
+    FEATURES.find((feature) => feature.formats?.[format])?.formats![format] ??
+    refuse('usage', `There is no format "${format}".`, undefined, 'Use text, mermaid or html.');
   const flows = entries.filter(({ object }) => object.kind === 'Flow');
   return {
     data: { format },

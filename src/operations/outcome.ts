@@ -10,12 +10,14 @@ import { distinctFindings } from '../profile/effective.js';
 import { OBJECT_FILE } from '../standard/limits.js';
 
 /** What every operation returns, and what `--json` prints. Bad input gives findings, never an exception. */
-export interface Outcome<Result> {
-  ok: boolean;
-  diagnostics: Diagnostic[];
-  /** `null` when the operation stopped before it had one. */
-  result: Result | null;
-}
+export type Outcome<Result> =
+  | { ok: true; diagnostics: Diagnostic[]; result: Result }
+  | {
+      ok: false;
+      diagnostics: Diagnostic[];
+      /** `null` when the operation stopped before it had one. */
+      result: Result | null;
+    };
 
 export interface CommonOptions {
   /** The folder to start in. The default is the process's. */
@@ -51,7 +53,8 @@ function lineReader(root: string): (file: string, line: number) => string | unde
 }
 
 /** Adds code frames, and makes each path count from the project that the caller is in, or else from `cwd`. */
-function presented(diagnostics: Diagnostic[], { cwd = '.' }: CommonOptions, context: Context): Diagnostic[] {
+function presented(all: Diagnostic[], { cwd = '.' }: CommonOptions, context: Context): Diagnostic[] {
+  const diagnostics = distinctFindings(all);
   const here = diagnostics.some(({ file }) => file) && collecting([], () => realPath(cwd));
   if (!here) return diagnostics;
   const home = findRoot(here) ?? here;
@@ -69,10 +72,16 @@ function presented(diagnostics: Diagnostic[], { cwd = '.' }: CommonOptions, cont
   });
 }
 
-function finish<Result>(report: Report<Result | null>, options: CommonOptions, context: Context): Outcome<Result> {
-  const diagnostics = presented(distinctFindings(report.diagnostics ?? []), options, context);
+function finish<Result>(report: Report<Result>, options: CommonOptions, context: Context): Outcome<Result> {
+  const diagnostics = presented(report.diagnostics ?? [], options, context);
   return { ok: (report.ok ?? true) && !diagnostics.some(isError), diagnostics, result: report.result };
 }
+
+const stopped = (error: unknown, options: CommonOptions, context: Context): Outcome<never> => ({
+  ok: false,
+  diagnostics: presented(findingsOf(error), options, context),
+  result: null,
+});
 
 /** Runs the body of an operation. A Refusal or a failed system call becomes findings. */
 export function operation<Result>(options: CommonOptions, body: (context: Context) => Report<Result>): Outcome<Result> {
@@ -80,7 +89,7 @@ export function operation<Result>(options: CommonOptions, body: (context: Contex
   try {
     return finish(body(context), options, context);
   } catch (error) {
-    return finish<Result>({ result: null, diagnostics: findingsOf(error) }, options, context);
+    return stopped(error, options, context);
   }
 }
 
@@ -92,6 +101,6 @@ export async function asyncOperation<Result>(
   try {
     return finish(await body(context), options, context);
   } catch (error) {
-    return finish<Result>({ result: null, diagnostics: findingsOf(error) }, options, context);
+    return stopped(error, options, context);
   }
 }
