@@ -5,9 +5,10 @@ const WINDOW = 100;
 
 /** One source line with a caret under the column. A long line is cut to what is around it. */
 export function codeFrame(file: string, text: string, line: number, column?: number): string {
-  const source = /\.mdc?$/i.test(file) ? text : redactSecrets(text);
-  const offset = Math.min((column ?? 1) - 1, source.length);
-  const start = Math.max(0, offset - WINDOW / 2 > 0 && source.length > WINDOW ? offset - WINDOW / 2 : 0);
+  const shown = (part: string): string => (/\.mdc?$/i.test(file) ? part : redactSecrets(part));
+  const source = shown(text);
+  const offset = Math.min(shown(text.slice(0, (column ?? 1) - 1)).length, source.length);
+  const start = source.length > WINDOW ? Math.max(0, offset - WINDOW / 2) : 0;
   const lead = start > 0 ? '…' : '';
   const excerpt = `${lead}${source.slice(start, start + WINDOW)}${start + WINDOW < source.length ? '…' : ''}`.replace(
     /\p{Cc}/gu,

@@ -12,8 +12,9 @@ export const isText = (bytes: Uint8Array): boolean => isUtf8(bytes) && !bytes.in
 
 /** The text exactly as saved, for edits that must keep a file's layout. */
 export function decodeExactly(bytes: Buffer, file: string): string {
-  if (!isText(bytes)) refuse('not-utf8', `${file} is not UTF-8 text.`, { file, line: 1, column: 1 });
-  return bytes.toString();
+  const text = bytes.toString();
+  if (isText(bytes)) return text;
+  return refuse('not-utf8', `${file} is not UTF-8 text.`, locator(file, text)(text.search(/[\uFFFD\0]/)));
 }
 
 export const decodeText = (bytes: Buffer, file: string): string => normalizeText(decodeExactly(bytes, file));

@@ -16,10 +16,18 @@ export interface SourceDocument {
 // A full-width colon or an odd space around a YAML key, or such punctuation where JSON needs its own.
 const LOOKALIKE = /^ *(?:- +)?(?:[\w$-]+(?::(?=[\u00a0\u3000])|(?=：)))?([\u00a0\u3000：，“”])/;
 
-/** Names the character at the start of `text` that an input method or a web page put in place of syntax. */
-export function lookalikeHint(text: string): string | undefined {
-  const char = LOOKALIKE.exec(text)?.[1];
-  if (!char) return undefined;
+const SLIPS: [RegExp, string][] = [
+  [/^(?:<{7}|={7}$|>{7})/, "Resolve git's merge conflict: keep one side, and remove the markers."],
+  [/^```/, 'Remove the Markdown fence around the text.'],
+  [/^ *(?:- +)?[\w$-]+:[^\s/]/, 'Put a space after the colon.'],
+  [/^[^'"]*: +\{\{/, 'Put a value that starts with {{ in quotes.'],
+];
+
+/** Names the slip at the start of `text`, such as a character that an input method put in place of syntax. */
+export function slipHint(text: string): string | undefined {
+  const [line] = text.split('\n', 1) as [string];
+  const char = LOOKALIKE.exec(line)?.[1];
+  if (!char) return SLIPS.find(([pattern]) => pattern.test(line))?.[1];
   return char.trim()
     ? `Type the ASCII character in place of ${char}.`
     : 'Type a plain space in place of the no-break or full-width one.';

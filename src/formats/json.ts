@@ -4,10 +4,15 @@ import { locator } from '../files/text.js';
 import { library } from '../libraries/library.js';
 import type { ValuePath } from '../standard/json.js';
 import { MAX_NESTING } from '../standard/limits.js';
-import { lookalikeHint, refuseNesting, refuseUnhashable, type SourceDocument } from './document.js';
+import { slipHint, refuseNesting, refuseUnhashable, type SourceDocument } from './document.js';
 import { editJson } from './json-edit.js';
 
 const OPTIONS = { allowTrailingComma: true, allowEmptyContent: true };
+
+const HINTS: Record<string, string> = {
+  InvalidSymbol: 'Put keys and text in double quotes.',
+  CommaExpected: 'Add a comma before this.',
+};
 
 const words = (code: string): string => code.replace(/(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase();
 
@@ -48,7 +53,7 @@ function readValue(text: string, at: (offset: number) => Location): unknown {
           'syntax-error',
           `This is not valid JSON: ${words(jsonc.printParseErrorCode(code))}.`,
           at(offset),
-          lookalikeHint(text.slice(offset)),
+          slipHint(text.slice(offset)) ?? HINTS[jsonc.printParseErrorCode(code)],
         ),
     },
     OPTIONS,

@@ -3,7 +3,7 @@ import { refuse, type Location } from '../diagnostics/diagnostic.js';
 import { locator } from '../files/text.js';
 import { library } from '../libraries/library.js';
 import { MAX_NESTING, MAX_OBJECTS } from '../standard/limits.js';
-import { lookalikeHint, refuseNesting, refuseUnhashable, type SourceDocument } from './document.js';
+import { slipHint, refuseNesting, refuseUnhashable, type SourceDocument } from './document.js';
 import { quickMarks, readQuickYaml } from './quick-yaml.js';
 import { editYaml } from './yaml-edit.js';
 import { findNode, keyText, offsetOf, YAML_OPTIONS } from './yaml-nodes.js';
@@ -49,8 +49,11 @@ function refuseBadNodes(root: unknown, at: Locate): void {
       // The library drops what follows such a key.
       if (!node.flow && !pair.value) refuse('syntax-error', 'A key after ? needs a value.', at(keyOffset), QUOTE_IT);
       const key = keyText(pair);
-      if (keys.has(key))
-        refuse('syntax-error', `The key "${key}" is written twice.`, at(keyOffset), 'Keep one of them.');
+      const isNextObject = depth === 0 && (key === 'apiVersion' || key === 'kind');
+      const hint = isNextObject
+        ? 'Keep one of them, or start the next object with a line of `---`.'
+        : 'Keep one of them.';
+      if (keys.has(key)) refuse('syntax-error', `The key "${key}" is written twice.`, at(keyOffset), hint);
       keys.add(key);
       visit(pair.key, depth + 1);
       visit(pair.value, depth + 1);
@@ -64,7 +67,7 @@ function valueOf(document: Document, text: string, at: Locate): unknown {
   const error = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
   if (error) {
     const line = text.slice(text.lastIndexOf('\n', error.pos[0] - 1) + 1);
-    const hint = lookalikeHint(line) ?? HINTS[error.code];
+    const hint = slipHint(line) ?? HINTS[error.code];
     refuse('syntax-error', `This is not valid YAML: ${error.message}.`, at(error.pos[0]), hint);
   }
   refuseBadNodes(document.contents, at);

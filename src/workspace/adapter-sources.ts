@@ -87,6 +87,12 @@ interface MarkdownSource {
   stem: string;
 }
 
+const skillSource = (disk: Disk, file: string): MarkdownSource => ({
+  type: 'skillMd',
+  file,
+  stem: `${baseName(parentOf(file)) || baseName(normalizePath(disk.root))}.md`,
+});
+
 function markdownSources(disk: Disk, base: string, diagnostics: Diagnostic[]): MarkdownSource[] {
   const prompts = (type: MarkdownSource['type'], folder: string): MarkdownSource[] =>
     filesBelow(disk, folder, diagnostics)
@@ -98,25 +104,20 @@ function markdownSources(disk: Disk, base: string, diagnostics: Diagnostic[]): M
   );
   const folders = new Set(skillFolders(skillFiles));
   return [
-    ...skillFiles
-      .filter((file) => folders.has(parentOf(file)))
-      .map((file): MarkdownSource => ({ type: 'skillMd', file, stem: `${baseName(parentOf(file))}.md` })),
+    ...skillFiles.filter((file) => folders.has(parentOf(file))).map((file) => skillSource(disk, file)),
     ...prompts('agentMd', joinPath(base, 'agents')),
     ...prompts('commandMd', joinPath(base, 'commands')),
   ];
 }
 
-/** An Adapter with unknown side effects for each skill, subagent and command of a tree that none points at. */
-export function impliedAdapters(
-  disk: Disk,
-  tree: Omit<Placement, 'file' | 'applies'>,
-  entries: readonly Entry[],
-  diagnostics: Diagnostic[],
-): Entry<'Adapter'>[] {
+type Tree = Omit<Placement, 'file' | 'applies'>;
+
+function adaptersFor(disk: Disk, sources: MarkdownSource[], tree: Tree, entries: readonly Entry[]): Entry<'Adapter'>[] {
+  if (sources.length === 0) return [];
   const adapters = entries.filter((entry) => isEntryOf(entry, 'Adapter'));
   const claimed = new Set(adapters.map((entry) => collecting([], () => adapterFile(disk, entry))));
   const taken = new Set(adapters.map((entry) => nameOf(entry).toLowerCase()));
-  return markdownSources(disk, tree.base, diagnostics).flatMap(({ type, file, stem }) => {
+  return sources.flatMap(({ type, file, stem }) => {
     if (claimed.has(file)) return [];
     const plain = nameFromPath(stem);
     const name = claimName(taken.has(plain.toLowerCase()) ? `${plain}-${type.slice(0, -2)}` : plain, taken);
@@ -125,7 +126,7 @@ export function impliedAdapters(
       kind: 'Adapter',
       metadata: { name },
       spec: {
-        source: { type, path: file.slice(tree.base.length + 1) },
+        source: { type, path: tree.base ? file.slice(tree.base.length + 1) : file },
         capabilities: [],
         sideEffects: { declared: ['unknown'] },
       },
@@ -134,4 +135,22 @@ export function impliedAdapters(
     const document = { value: object, locate: () => at, locateLine: () => at, edit: (text: string) => text };
     return [{ ...tree, file, applies: tree.origin === 'vendor' ? [] : ['Adapter'], object, document, implied: true }];
   });
+}
+
+/** An Adapter with unknown side effects for each skill, subagent and command of a tree that none points at. */
+export const impliedAdapters = (
+  disk: Disk,
+  tree: Tree,
+  entries: readonly Entry[],
+  diagnostics: Diagnostic[],
+): Entry<'Adapter'>[] => adaptersFor(disk, markdownSources(disk, tree.base, diagnostics), tree, entries);
+
+/** The same for each of the named paths that is a SKILL.md or holds one. */
+export function namedSkills(disk: Disk, paths: readonly string[], entries: readonly Entry[]): Entry<'Adapter'>[] {
+  const files = paths.map((named) => (disk.isFolder(named) ? joinPath(named, SKILL_FILE) : named));
+  const sources = files.filter((file) => isSkillFile(file) && disk.isFile(file)).map((file) => skillSource(disk, file));
+  return adaptersFor(disk, sources, { base: '', origin: 'project' }, entries).map((entry) => ({
+    ...entry,
+    applies: [],
+  }));
 }

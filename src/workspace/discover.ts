@@ -1,4 +1,5 @@
 import { collecting, finding, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { didYouMean } from '../diagnostics/wording.js';
 import type { Disk } from '../files/disk.js';
 import { baseName, joinPath, LOCAL, parentOf, WORKSPACE } from '../files/paths.js';
 import { toName, type Kind } from '../standard/objects.js';
@@ -18,8 +19,17 @@ export const OBJECT_FOLDERS: ReadonlyMap<string, Kind[]> = new Map([
   ['trust', []],
 ]);
 
-const OTHER_NAMES =
-  /^(?:skills|agents|commands|runs|archive|vendor|local|schemas|config\.yaml|lock\.json|pins\.json|\..*)$/;
+const WORKSPACE_NAMES = [
+  ...OBJECT_FOLDERS.keys(),
+  ...'skills agents commands runs archive vendor local schemas config.yaml lock.json pins.json'.split(' '),
+];
+
+// Files that look meant as objects, by `folder/name`. Any other may be a note, or what an object points at.
+const NEAR_MISSES: [RegExp, string][] = [
+  [/\.(?:jsonc|json5|(?:ya?ml|json)\.txt)$/i, 'Rename it to end in .yaml or .json. JSON may have comments.'],
+  [/^profiles\/.*\.(?:mdc|mdx|txt)$/i, 'Rename it to end in .md.'],
+  [/^policies\/(?!readme).*\.(?:md|txt|toml|rules)$/i, 'Write it as YAML, or run `huoban import FILE --as Policy`.'],
+];
 
 export const isDataFile = (file: string): boolean => /\.(?:ya?ml|json)$/i.test(file);
 export const isMarkdownFile = (file: string): boolean => /\.(?:md|markdown)$/i.test(file);
@@ -59,41 +69,32 @@ function objectFilesIn(
     if (isDataFile(file)) return [{ ...placement, file }];
     if (holdsProfiles && isMarkdownFile(file))
       return [{ ...placement, file, profileName: nameFromPath(file.slice(folder.length + 1)) }];
-    if (holdsProfiles && /\.(?:mdc|mdx|txt)$/i.test(file)) {
-      diagnostics.push(
-        finding('ignored-file', `${file} is not read as a Profile.`, { file }, 'Rename it to end in .md.'),
-      );
-    }
+    const hint = NEAR_MISSES.find(([pattern]) => pattern.test(`${baseName(folder)}/${baseName(file)}`))?.[1];
+    if (hint) diagnostics.push(finding('ignored-file', `${file} is not read.`, { file }, hint));
     return [];
   });
 }
 
-/** The object files of one tree laid out like `.huoban`, in path order. */
-export function treeFiles(
-  disk: Disk,
-  tree: Omit<Placement, 'file' | 'applies'>,
-  diagnostics: Diagnostic[],
-): ObjectFile[] {
-  return [...OBJECT_FOLDERS].flatMap(([name, kinds]) =>
-    objectFilesIn(
-      disk,
-      joinPath(tree.base, name),
-      { ...tree, applies: tree.origin === 'vendor' ? [] : kinds },
-      diagnostics,
-    ),
-  );
-}
-
 export function workspaceFiles(disk: Disk, diagnostics: Diagnostic[]): ObjectFile[] {
   for (const [name, type] of disk.list(WORKSPACE)) {
-    if (OBJECT_FOLDERS.has(name) || OTHER_NAMES.test(name) || (type === 'file' && !isDataFile(name))) continue;
+    if (WORKSPACE_NAMES.includes(name) || name.startsWith('.') || (type === 'file' && !isDataFile(name))) continue;
     const file = `${WORKSPACE}/${name}`;
-    const hint = `Objects go in ${[...OBJECT_FOLDERS.keys()].join('/, ')}/; settings go in config.yaml.`;
+    const hint =
+      didYouMean(name, WORKSPACE_NAMES) ??
+      `Objects go in ${[...OBJECT_FOLDERS.keys()].join('/, ')}/; settings go in config.yaml.`;
     diagnostics.push(
       finding('ignored-file', `${file} is not part of a workspace, so nothing is read from it.`, { file }, hint),
     );
   }
-  return treeFiles(disk, { base: WORKSPACE, origin: 'project' }, diagnostics);
+  const tree = { base: WORKSPACE, origin: 'project' } as const;
+  // The folders of `runs` are kept Runs, which load only when they are named. A file there is an authored one.
+  const authoredRuns = (collecting(diagnostics, () => disk.list(`${WORKSPACE}/runs`)) ?? [])
+    .filter(([name, type]) => type !== 'folder' && isDataFile(name) && !name.startsWith('.'))
+    .map(([name]) => ({ ...tree, file: `${WORKSPACE}/runs/${name}`, applies: [] }));
+  const inFolders = [...OBJECT_FOLDERS].flatMap(([name, applies]) =>
+    objectFilesIn(disk, `${WORKSPACE}/${name}`, { ...tree, applies }, diagnostics),
+  );
+  return [...inFolders, ...authoredRuns];
 }
 
 export function personalFiles(disk: Disk, diagnostics: Diagnostic[]): ObjectFile[] {
@@ -120,13 +121,15 @@ export function looseFiles(disk: Disk, paths: readonly string[], diagnostics: Di
   const isObjectFile = (file: string): boolean => {
     if (isMarkdownFile(file)) return /(?:^|\/)profiles\//.test(joinPath(baseName(disk.root), file));
     if (!isDataFile(file) || file.endsWith('.schema.json')) return false;
-    const text = collecting(diagnostics, () => disk.bytes(file)?.toString()) ?? '';
+    // Without its NULs, UTF-16 is recognised too, and so gets its finding.
+    const text = collecting(diagnostics, () => disk.bytes(file)?.toString().replaceAll('\0', '')) ?? '';
     return /apiVersion["']?:\s*["']?huoban|^kind:\s*(?:Profile|Policy|Skill|Adapter|Flow|Trust|Registry)\s*$/m.test(
       text,
     );
   };
   const files = paths.flatMap((named) => {
-    if (!disk.isFolder(named)) return [asObjects(named, parentOf(named))];
+    if (!disk.isFolder(named))
+      return baseName(named).toLowerCase() === 'skill.md' ? [] : [asObjects(named, parentOf(named))];
     const below = disk.walk(named, (folder) => !/^(?:\.|node_modules$)/.test(baseName(folder)));
     return below.filter(isObjectFile).map((file) => asObjects(file, named));
   });

@@ -5,17 +5,17 @@ import { refName } from '../standard/envelope.js';
 import { groupBy } from '../standard/json.js';
 import { MAX_OBJECTS } from '../standard/limits.js';
 import type { Kind } from '../standard/objects.js';
-import { impliedAdapters } from './adapter-sources.js';
+import { impliedAdapters, namedSkills } from './adapter-sources.js';
 import { defaultConfig, readConfig, type LoadedConfig } from './config.js';
 import { looseFiles, personalFiles, workspaceFiles, type ObjectFile } from './discover.js';
 import { checkObject } from './object-checks.js';
 import { readObjectFile, type ReadObjects } from './object-files.js';
 import { checkReferences } from './reference-checks.js';
 import { readVendored } from './vendored.js';
-import { idOf, isEntryOf, locate, type Entry, type Workspace } from './workspace.js';
+import { idOf, isEntryOf, locate, nameOf, type Entry, type Workspace } from './workspace.js';
 
 function readAll(disk: Disk, files: ObjectFile[], diagnostics: Diagnostic[]): ReadObjects {
-  const read: ReadObjects = { entries: [], diagnostics, brokenNames: new Set() };
+  const read: ReadObjects = { entries: [], diagnostics, brokenNames: new Set(), faulty: [] };
   for (const source of files) {
     if (Math.max(files.length, read.entries.length) <= MAX_OBJECTS) readObjectFile(disk, source, read);
   }
@@ -51,7 +51,8 @@ function index(
   loose: boolean,
   isLeftOut?: (kind: Kind) => boolean,
 ): Workspace {
-  const { diagnostics } = read;
+  const { diagnostics, faulty = [] } = read;
+  const nameless = new Set(faulty.filter((entry) => !nameOf(entry)).map(({ object }) => object.kind));
   const byId = withoutDuplicates(
     read.entries.filter(({ origin }) => origin !== 'personal'),
     diagnostics,
@@ -79,9 +80,9 @@ function index(
     get: <K extends Kind>(kind: K, ref: Parameters<typeof refName>[0]) =>
       byId.get(`${kind}/${refName(ref)}`) as Entry<K> | undefined,
     all: <K extends Kind>(kind: K) => (byKind.get(kind) ?? []) as Entry<K>[],
-    isBroken: (kind, name) => read.brokenNames.has(name) || !!isLeftOut?.(kind),
+    isBroken: (kind, name) => read.brokenNames.has(name) || nameless.has(kind) || !!isLeftOut?.(kind),
   };
-  workspace.diagnostics = diagnostics.concat(entries.flatMap(checkObject), checkReferences(workspace));
+  workspace.diagnostics = diagnostics.concat(entries.flatMap(checkObject), checkReferences(workspace, faulty));
   return workspace;
 }
 
@@ -95,6 +96,7 @@ export function loadWorkspace(disk: Disk, extra: readonly string[] = []): Worksp
   read.entries = read.entries.concat(
     impliedAdapters(disk, { base: WORKSPACE, origin: 'project' }, read.entries, diagnostics),
   );
+  read.entries = read.entries.concat(namedSkills(disk, extra, read.entries));
   diagnostics.push(...readVendored(disk, read));
   return index(disk, config, read, false);
 }
@@ -113,5 +115,11 @@ export function loadForPolicies(disk: Disk, isRead: (file: string) => boolean): 
 /** Reads and checks named files and folders that have no workspace around them. */
 export function loadLoose(disk: Disk, paths: readonly string[]): Workspace {
   const diagnostics: Diagnostic[] = [];
-  return index(disk, defaultConfig(), readAll(disk, looseFiles(disk, paths, diagnostics), diagnostics), true);
+  const read = readAll(disk, looseFiles(disk, paths, diagnostics), diagnostics);
+  // Beside objects, `skills/`, `agents/` and `commands/` are what they are in a workspace, as in a Registry's source.
+  const bases = new Set(read.entries.map(({ base }) => base));
+  for (const base of paths.filter((named) => bases.has(named)))
+    read.entries = read.entries.concat(impliedAdapters(disk, { base, origin: 'project' }, read.entries, diagnostics));
+  read.entries = read.entries.concat(namedSkills(disk, paths, read.entries));
+  return index(disk, defaultConfig(), read, true);
 }

@@ -1,15 +1,18 @@
-import { collecting, finding, findingsOf, type Diagnostic } from '../diagnostics/diagnostic.js';
-import { didYouMean } from '../diagnostics/wording.js';
+import { collecting, findingsOf, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Disk } from '../files/disk.js';
 import type { SourceDocument } from '../formats/document.js';
 import { parseJson } from '../formats/json.js';
 import { parseYaml } from '../formats/yaml.js';
+import { API_VERSION } from '../standard/envelope.js';
 import { formatPath, isMap, valueAt, type ValuePath } from '../standard/json.js';
 import { OBJECT_FILE } from '../standard/limits.js';
-import { FRAGMENTS, isKind, KINDS, type HuobanObject } from '../standard/objects.js';
+import { isKind, type HuobanObject, type Kind } from '../standard/objects.js';
 import type { ObjectFile } from './discover.js';
+import { kindFinding } from './kind-findings.js';
 import { LAYER_PATH, markdownProfile } from './markdown-profile.js';
+import { fieldLookup } from './schema-fields.js';
 import { schemaFindings } from './schema-findings.js';
+import { schemaErrors } from './schemas.js';
 import type { Entry } from './workspace.js';
 
 export interface ReadObjects {
@@ -17,6 +20,8 @@ export interface ReadObjects {
   diagnostics: Diagnostic[];
   /** Words from whatever failed to load. A reference to one of them is no second mistake. */
   brokenNames: Set<string>;
+  /** What is sound of each object that fails its schema, so that its references are checked in the same go. */
+  faulty?: Entry[];
 }
 
 function within(document: SourceDocument, index: number): SourceDocument {
@@ -40,59 +45,52 @@ function documentsOf({ file, profileName }: ObjectFile, text: string, diagnostic
     .filter(({ value }) => value !== null && value !== undefined);
 }
 
-/** What is wrong with one document as an object. */
-export function objectFindings(document: SourceDocument, label?: (path: ValuePath) => string): Diagnostic[] {
-  const { value } = document;
-  if (!isMap(value)) {
-    return [
-      finding(
-        'invalid-value',
-        'This is not an object.',
-        document.locate([]),
-        'Write a map with apiVersion, kind, metadata and spec.',
-      ),
-    ];
-  }
-  const { kind } = value;
-  if (isKind(kind)) return schemaFindings(kind.toLowerCase(), document, label);
-  if (kind === undefined) {
-    const typo = Object.keys(value).find((key) => didYouMean(key, ['kind']));
-    if (typo)
-      return [
-        finding('unknown-field', `Unknown field "${typo}".`, document.locate([typo], 'key'), 'Did you mean "kind"?'),
-      ];
-    return [
-      finding(
-        'missing-field',
-        'This object lacks the field "kind".',
-        document.locate([]),
-        `Add "kind": one of ${KINDS.join(', ')}.`,
-      ),
-    ];
-  }
-  const name = typeof kind === 'string' ? kind : JSON.stringify(kind);
-  const home = FRAGMENTS.get(name);
-  const message = home ? `${name} is not a kind; it lives in ${home}.` : `There is no kind "${name}".`;
-  return [
-    finding('unknown-kind', message, document.locate(['kind']), home ? `Move it to ${home}.` : didYouMean(name, KINDS)),
-  ];
+/** An object that fails its schema, less each field of its spec that has a mistake. */
+function soundPart(kind: Kind, value: unknown): HuobanObject {
+  const faulty = schemaErrors(kind.toLowerCase(), value).map(
+    ({ instancePath }) => /^\/spec\/([^/]+)/.exec(instancePath)?.[1],
+  );
+  const [spec, name] = [valueAt(value, ['spec']), valueAt(value, ['metadata', 'name'])];
+  const known = fieldLookup(kind.toLowerCase())(['spec']);
+  const sound = Object.entries(isMap(spec) ? spec : {}).filter(([key]) => known.has(key) && !faulty.includes(key));
+  const metadata = { name: typeof name === 'string' ? name : '' };
+  return { apiVersion: API_VERSION, kind, metadata, spec: Object.fromEntries(sound) } as HuobanObject;
 }
 
 const frontMatterLabel = (path: ValuePath): string => formatPath(path.slice(LAYER_PATH.length)) || 'the front matter';
 
+/** The names that a file which cannot be read as objects may have meant to give. */
+const namesIn = ({ file, profileName }: ObjectFile, text = ''): string[] => [
+  profileName ?? file.replace(/^.*\/|\.\w+$/g, ''),
+  ...[...text.matchAll(/name["']?:\s*["']?([^\s"',}]+)/g)].map(([, name]) => name!),
+];
+
 /** Adds the objects of one file, and what is wrong with them, to `read`. */
 export function readObjectFile(disk: Disk, source: ObjectFile, read: ReadObjects): void {
   const { profileName, ...placement } = source;
-  const before = read.diagnostics.length;
-  const text = collecting(read.diagnostics, () => disk.text(source.file, OBJECT_FILE));
-  const documents =
-    text === undefined ? [] : collecting(read.diagnostics, () => documentsOf(source, text, read.diagnostics));
+  const { diagnostics, brokenNames } = read;
+  const before = diagnostics.length;
+  const text = collecting(diagnostics, () => disk.text(source.file, OBJECT_FILE));
+  const documents = text === undefined ? [] : collecting(diagnostics, () => documentsOf(source, text, diagnostics));
+  let isObscure = diagnostics.length > before;
   for (const document of documents ?? []) {
-    const findings = objectFindings(document, profileName === undefined ? undefined : frontMatterLabel);
-    for (const found of findings) read.diagnostics.push(found);
-    if (findings.length === 0) read.entries.push({ object: document.value as HuobanObject, document, ...placement });
+    const { value } = document;
+    const kind = valueAt(value, ['kind']);
+    if (!isKind(kind)) {
+      diagnostics.push(kindFinding(document));
+      isObscure = true;
+      continue;
+    }
+    const label = profileName === undefined ? undefined : frontMatterLabel;
+    const findings = schemaFindings(kind.toLowerCase(), document, label);
+    if (findings.length === 0) {
+      read.entries.push({ object: value as HuobanObject, document, ...placement });
+      continue;
+    }
+    for (const found of findings) diagnostics.push(found);
+    const object = soundPart(kind, value);
+    brokenNames.add(object.metadata.name);
+    read.faulty?.push({ object, document, ...placement });
   }
-  if (read.diagnostics.length === before) return;
-  read.brokenNames.add(profileName ?? source.file.replace(/^.*\/|\.\w+$/g, ''));
-  for (const [, name] of text?.matchAll(/name["']?:\s*["']?([^\s"',}]+)/g) ?? []) read.brokenNames.add(name!);
+  if (isObscure) for (const name of namesIn(source, text)) brokenNames.add(name);
 }

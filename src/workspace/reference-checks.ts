@@ -86,14 +86,18 @@ function checkPlacement(workspace: Workspace): Diagnostic[] {
     });
 }
 
-export function checkReferences(workspace: Workspace): Diagnostic[] {
+const hasSubject = ({ object }: Entry): boolean => object.kind !== 'Trust' || 'subjectRef' in object.spec;
+
+/** `faulty` holds what is sound of the objects that did not load. */
+export function checkReferences(workspace: Workspace, faulty: readonly Entry[]): Diagnostic[] {
   const { config, configDocument } = workspace;
   return [
     ...(configDocument
       ? configReferences(config).flatMap((ref) => checkReference(workspace, ref, configDocument, false))
       : []),
-    ...[...workspace.entries, ...workspace.personal].flatMap(({ object, document, origin }) =>
-      referencesOf(object).flatMap((ref) => checkReference(workspace, ref, document, origin === 'personal')),
+    ...[...workspace.entries, ...workspace.personal, ...faulty.filter(hasSubject)].flatMap(
+      ({ object, document, origin }) =>
+        referencesOf(object).flatMap((ref) => checkReference(workspace, ref, document, origin === 'personal')),
     ),
     ...checkCycles(workspace),
     ...checkPlacement(workspace),

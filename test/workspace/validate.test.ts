@@ -39,6 +39,12 @@ describe('one mistake gives one finding, with its position and a hint', () => {
     [`${POLICY}  - effect: deny\n    commands: [rm]\n`, 'unknown-field', 8, 5, 'in spec.rules[0].when'],
     [`${POLICY}  - when: { commands: [rm] }\n`, 'missing-field', 7, 5, 'allow, deny or requireApproval'],
     [`${POLICY}  - { effect: deny, when: rm }\n`, 'invalid-value', 7, 27, 'exactCommands'],
+    [`${HEAD.replace('Profile', 'evals')}spec: {}\n`, 'unknown-kind', 2, 7, "stage's outputs"],
+    [`${HEAD.replace('Profile', 'Hook')}spec: {}\n`, 'unknown-kind', 2, 7, 'Adapter'],
+    [`${HEAD.replace('kind: ', 'kind:')}spec: {}\n`, 'syntax-error', 2, 1, 'space after the colon'],
+    [`${HEAD}spec: { layers: [] }\n${HEAD}`, 'syntax-error', 6, 1, '---'],
+    [`${HEAD}<<<<<<< HEAD\nspec: {}\n=======\nspec: []\n>>>>>>> b\n`, 'syntax-error', 5, 1, 'merge conflict'],
+    [`${HEAD}spec:\n  layers:\n  - name: x\n    content: {{ a }} b\n`, 'syntax-error', 8, 22, 'quotes'],
   ])('%#', (text, code, line, column, hint) => {
     expect(findings(text)).toEqual([
       expect.objectContaining({
@@ -73,6 +79,30 @@ describe('one mistake gives one finding, with its position and a hint', () => {
     expect(findings('---\npaths: [a]\nText\n', 'a.md')).toMatchObject([{ code: 'syntax-error', line: 1 }]);
   });
 
+  test('text in another encoding is placed at its first foreign byte, also in a loose folder', () => {
+    const gbk = Buffer.from('one\ntwo \xd6\xd0\xce\xc4\n', 'latin1');
+    expect(findings(gbk, 'a.md')).toMatchObject([{ code: 'not-utf8', line: 2, column: 5 }]);
+    const loose = project({ 'a.yaml': Buffer.from(`\ufeff${profile('a')}`, 'utf16le'), 'b.yaml': profile('b') });
+    expect(codesOf(validate(loose))).toEqual(['not-utf8']);
+  });
+
+  test('the caret stays under its value when a credential before it is hidden', () => {
+    const [{ frame }] = findings(
+      `${HEAD}spec:\n  layers: [{ name: x, data: { token: ${'k3'.repeat(12)} }, locked: 7 }]\n`,
+    );
+    const [source, caret] = frame!.split('\n');
+    expect(source).not.toContain('k3');
+    expect(source[caret.indexOf('^')]).toBe('7');
+  });
+
+  test('an object that has lost its name is not missed by each of its users', () => {
+    const files = {
+      '.huoban/profiles/x.yaml': profile('base').replace('name: base', 'nmae: base').replace('name: base', 'name: x'),
+      '.huoban/profiles/b.yaml': profile('b', { extends: ['base'] }),
+    };
+    expect(codesOf(validate(workspace(['claude'], files)))).toEqual(['unknown-field']);
+  });
+
   test('a reference to a broken object is not reported again', () => {
     const files = {
       '.huoban/profiles/a.yaml': `${HEAD}spec: [\n`,
@@ -104,6 +134,53 @@ test('every finding comes in one go, across files and the objects of one file', 
   ]);
   expect(diagnostics[0].message).toContain('a → b → a');
   expect(diagnostics[4].message).toMatch(/d\.yaml:4.*e\.yaml:4/);
+});
+
+test('a mistake in an object does not hide its dangling references', () => {
+  const text = profile('a', { merge: 'nope', policyRefs: [{ name: 'missing' }], extends: 7, flowRef: 'x' });
+  expect(findings(text).map(({ code }) => code)).toEqual([
+    'invalid-value',
+    'unresolved-reference',
+    'invalid-value',
+    'unknown-field',
+  ]);
+});
+
+test('a file that looks meant as an object is never passed over in silence', () => {
+  const unread = ['flows/a.jsonc', 'policies/a.md', 'profile', 'profiles/a.yaml.txt'];
+  const team = workspace(['claude'], {
+    '.huoban/flows/a.jsonc': '{}',
+    '.huoban/flows/template.md': 'Text\n',
+    '.huoban/policies/a.md': 'Never push.\n',
+    '.huoban/policies/README.md': 'Text\n',
+    '.huoban/profile/a.md': 'Text\n',
+    '.huoban/profiles/a.yaml.txt': profile('a'),
+  });
+  const { diagnostics } = validate(team);
+  expect(diagnostics).toMatchObject(unread.map((file) => ({ code: 'ignored-file', file: `.huoban/${file}` })));
+  expect(diagnostics[2].hint).toBe('Did you mean "profiles"?');
+});
+
+test('an authored Run may sit in runs/', () => {
+  const team = workspace(['claude'], { '.huoban/runs/mine.yaml': object('Run', 'mine', { flowRef: 'nope' }) });
+  expect(validate(team)).toMatchObject({
+    diagnostics: [{ code: 'unresolved-reference' }],
+    result: { objects: ['Run/mine'] },
+  });
+});
+
+test('a loose skill is an Adapter, alone or beside the objects that use it', () => {
+  const loose = project({
+    'org/skills/pdf/SKILL.md': '---\nname: pdf\ndescription: Read PDFs.\nallowed-tools: Read\n---\nRead it.\n',
+    'org/flows/read.yaml': object('Flow', 'read', { stages: [{ id: 'read', uses: 'pdf' }] }),
+  });
+  const objectsIn = (cwd, path) => {
+    const { ok, result } = validate({ cwd: loose.at(cwd), paths: [path] });
+    return ok && result.objects;
+  };
+  expect(objectsIn('', 'org')).toEqual(['Flow/read', 'Adapter/pdf']);
+  expect(objectsIn('', 'org/skills/pdf')).toEqual(['Adapter/pdf']);
+  expect(objectsIn('org/skills/pdf', 'SKILL.md')).toEqual(['Adapter/pdf']);
 });
 
 test('a mistake in one setting of the config does not hide those in the others', () => {
