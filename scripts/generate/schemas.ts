@@ -44,8 +44,13 @@ export function generate(): Map<string, string> {
     lib: ['es2023'],
   });
   const generator = TJS.buildGenerator(program, { required: true, noExtraProps: true, ignoreErrors: true }, files)!;
-  const generated = generator.getSchemaForSymbols([...roots.values(), 'Capability']) as Schema;
+  const generated = generator.getSchemaForSymbols([...roots.values()]) as Schema;
   const all = generated.definitions!;
+  // The generator keeps an alias's pattern only where a field has that type, and not in a list.
+  all.Capability = {
+    ...(all.StageNeed!.properties as Record<string, Schema>).capability,
+    description: 'A capability, as `<dns-name>/<camelCase>`.',
+  };
   const publish = (title: string, schema: Schema): string =>
     formatJson({ $schema: DRAFT, title, ...schema, definitions: reachable(schema, all) });
   const anyObject: Schema = {

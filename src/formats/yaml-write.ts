@@ -14,7 +14,9 @@ const NEEDS_QUOTES = /^\s*$|^<<$|^\uFEFF/;
 
 function documentOf(value: unknown): Document {
   const yaml = library('yaml');
-  const document = new yaml.Document(value, { ...YAML_OPTIONS, merge: false, aliasDuplicateObjects: false });
+  // Many tools still read YAML 1.1, where a bare `no` or `2027-01-04` is not text.
+  const options = { ...YAML_OPTIONS, merge: false, aliasDuplicateObjects: false, compat: 'yaml-1.1' };
+  const document = new yaml.Document(value, options);
   yaml.visit(document, {
     Scalar(_, scalar) {
       if (typeof scalar.value === 'string' && NEEDS_QUOTES.test(scalar.value)) scalar.type = 'QUOTE_DOUBLE';
