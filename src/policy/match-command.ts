@@ -44,6 +44,7 @@ function matchArguments(pattern: Invocation, command: Invocation): Match {
   const others = pattern.operands.slice(leading.length);
   return allOf(
     matchLeading(leading, command.operands),
+    matchIf(!pattern.endsOptions || !!command.endsOptions),
     ...others.map((wanted) => anyOf(command.operands, ({ text }) => matchWord(wanted.text, text))),
     ...[...pattern.options].map((option) =>
       command.options.has(option) ? 'yes' : command.hasUnknownOptions ? 'maybe' : 'no',

@@ -89,6 +89,29 @@ describe('a rule that a Policy cannot say exactly stays where it is', () => {
     expect(repository.hostFiles()).toEqual(files);
   });
 
+  test.each([
+    [CLAUDE, json({ permissions: { allow: ['Bash(git:*)', 'Bash(make *)'], deny: ['Bash(git push --force*)'] } })],
+    [CLAUDE, json({ permissions: { allow: ['Bash', 'Bash(make *)'], ask: ['Bash(git push * main)'] } })],
+    [CLAUDE, json({ permissions: { allow: ['mcp__db', 'Bash(make *)'], deny: ['mcp__db__drop_*', 'Bash:*'] } })],
+    [CLAUDE, json({ permissions: { allow: ['Read(src/**)', 'Bash(make *)'], deny: ['Read(*.{pem,key})'] } })],
+    ['.cursor/cli.json', json({ permissions: { allow: ['Shell(git)', 'Shell(make)'], deny: ['Shell(git:push*)'] } })],
+    ['opencode.json', json({ permission: { bash: { 'git *': 'allow', 'make *': 'allow', 'git push*': 'deny' } } })],
+  ])('with the allow that it limits, which would grant more elsewhere: %s %s', (file, text) => {
+    const { repository, left } = adopted({ [file]: text });
+    const rules = [{ effect: 'allow', when: { commands: ['make'] } }];
+    expect(rulesIn(repository)).toEqual(rules);
+    expect(left[0].message).toMatch(/is limited by .*, which is not adopted/);
+    expect(importFile({ ...repository, file, as: 'Policy' }).result.objects).toMatchObject([{ spec: { rules } }]);
+  });
+
+  test('with another file whose allow it limits', () => {
+    const { repository } = adopted({
+      '.codex/rules/a.rules': 'prefix_rule(pattern=["git"])\n',
+      '.codex/rules/b.rules': 'prefix_rule(pattern=["git", "commit", "-m", "a b"], decision="forbidden")\n',
+    });
+    expect(repository.exists(IMPORTED)).toBe(false);
+  });
+
   test('and is not printed if it may hold a credential', () => {
     const { left } = adopted({ [CLAUDE]: json({ permissions: { allow: ['Bash(API_KEY=hunter2 npm start)'] } }) });
     expect(left).toHaveLength(1);

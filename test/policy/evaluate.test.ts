@@ -197,6 +197,14 @@ describe('files, domains and tools', () => {
   ])('%j is %s', (action, effect) => expect(on(policy, action)).toBe(effect));
 });
 
+test('a `--` in a rule counts', () => {
+  const policy = rules(['deny', { commands: ['git checkout --'] }]);
+  expect(['git checkout HEAD -- a', 'git checkout main'].map((command) => on(policy, command))).toEqual([
+    'deny',
+    'none',
+  ]);
+});
+
 test('a long argument is no file', () => {
   const command = `curl -d '${'{"a":["*"]},'.repeat(10_000)}' example.com`;
   expect(on(rules(['deny', { paths: ['secrets/**'] }]), command)).toBe('none');

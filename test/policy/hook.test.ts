@@ -276,24 +276,34 @@ describe('the command', () => {
     expect(repository.run(['hook', 'claud']).stderr).toContain('Did you mean "claude"?');
   });
 
-  test.skipIf(process.platform === 'win32')(
-    'is found by the launcher from a subfolder, and its absence stops nothing',
-    () => {
-      const repository = compiled().write({ 'app/a.ts': '' });
-      const { command } = readJson(repository, '.codex/hooks.json').hooks.PreToolUse[0].hooks[0];
-      const launch = () =>
-        spawnSync('/bin/sh', ['-c', command], {
-          cwd: repository.at('app'),
-          env: { PATH: repository.at('app') },
-          input: shell('git rebase'),
-        }).status;
-      expect(launch()).toBe(0);
-      const program = { executable: `#!/bin/sh\nexec '${process.execPath}' '${BIN}' "$@"\n` };
-      repository.write({ 'app/huoban': program });
-      expect(launch()).toBe(2);
-      fs.writeFileSync(repository.at('app/huoban'), '#!/bin/sh\n');
-      repository.write({ 'node_modules/.bin/huoban': program });
-      expect(launch()).toBe(2);
-    },
-  );
+  const isInstalled = (program) => process.platform !== 'win32' && !spawnSync(program, ['-c', 'exit']).error;
+  const searchPath = process.env.PATH.split(':').filter((folder) => !fs.existsSync(`${folder}/huoban`));
+
+  // PowerShell looks for the name that npm gives a program on Windows.
+  test.for([
+    ['sh', 'huoban'],
+    ['bash', 'huoban'],
+    ['zsh', 'huoban'],
+    ['pwsh', 'huoban.cmd'],
+  ])('is found by the launcher in %s from a subfolder, and its absence stops nothing', ([name, file], { skip }) => {
+    skip(!isInstalled(name));
+    const repository = compiled().write({ 'app/a.ts': '' });
+    const { command } = readJson(repository, '.codex/hooks.json').hooks.PreToolUse[0].hooks[0];
+    const launch = (called) => {
+      const options = {
+        cwd: repository.at('app'),
+        env: { ...process.env, PATH: [repository.at('app'), ...searchPath].join(':') },
+      };
+      const { status, stdout } = spawnSync(name, ['-c', command], { ...options, input: shell(called) });
+      expect(stdout.toString()).toBe('');
+      return status;
+    };
+    expect(launch('git rebase')).toBe(0);
+    const program = { executable: `#!/bin/sh\nexec '${process.execPath}' '${BIN}' "$@"\n` };
+    repository.write({ [`app/${file}`]: program });
+    expect([launch('ls'), launch('git rebase')]).toEqual([0, 2]);
+    fs.writeFileSync(repository.at(`app/${file}`), '#!/bin/sh\n');
+    repository.write({ [`node_modules/.bin/${file}`]: program });
+    expect(launch('git rebase')).toBe(2);
+  });
 });

@@ -54,7 +54,7 @@ function writtenRules({ placed }: HostPlan): Written[] {
 
 function entryEmission(dialect: EntryDialect, { spellings }: NativeRules, all: Written[]): Emission {
   let rules = all;
-  if (dialect.scope) {
+  if (dialect.isRanked) {
     // A key has one value, the strictest. Adopted rules keep their order until another joins them.
     rules = [...groupBy(all, ({ text }) => text).values()].map((same) => same.at(-1)!);
     rules.sort((a, b) => STRICTNESS[a.effect] - STRICTNESS[b.effect]);

@@ -17,17 +17,11 @@ export interface Enforcement {
 }
 
 function reasonOf(failing: readonly Placed[], all: readonly Placed[]): string {
-  const { problem } = failing[0]!;
-  const values = unique(
-    failing.filter((other) => other.problem === problem).map(({ piece }) => piece.value || piece.type),
-  );
-  return failing.length === all.length
-    ? problem!
-    : `${problem} (for ${listOf(
-        values.map((value) => `\`${value}\``),
-        'and',
-        3,
-      )})`;
+  const reasons = [...groupBy(failing, ({ problem }) => problem!)].map(([problem, same]) => {
+    const values = unique(same.map(({ piece }) => `\`${piece.value || piece.type}\``));
+    return same.length === all.length ? problem : `${problem} (${listOf(values, 'and', 3)})`;
+  });
+  return listOf(reasons, 'and', 3);
 }
 
 /** How a host holds some pieces of one rule. The weakest counts. */

@@ -35,7 +35,7 @@ export interface NativeRules {
 type Rivals = Pick<NativeRules, 'obstacle' | 'overrider'>;
 
 function rivalsInFile(disk: Disk, dialect: Dialect, spellings: readonly NativeRule[], owns: Owns): Rivals {
-  if (!('entry' in dialect) || !dialect.scope) return { obstacle: () => undefined, overrider: () => undefined };
+  if (!('entry' in dialect) || !dialect.isRanked) return { obstacle: () => undefined, overrider: () => undefined };
   const found = readRules(disk, dialect);
   const ranks = new Map(found.map((rule) => [ruleId(rule), rule.rank]));
   const adopted = new Set(spellings.map(ruleId));

@@ -46,9 +46,20 @@ export function limitsOf(allow: Permission): (restriction: Permission) => boolea
   };
 }
 
-/** Whether, on a host that ranks its rules, `rule` would cut an exception out of a stricter one by outranking it. */
-export function loosens(dialect: Dialect, rule: NativeRule, stricter: NativeRule): boolean {
-  if (!dialect.scope || STRICTNESS[rule.effect] >= STRICTNESS[stricter.effect]) return false;
-  const [first, second] = [dialect.scope(rule.text), dialect.scope(stricter.text)];
+const scopes = new WeakMap<NativeRule, string>();
+
+function scopeOf(dialect: Dialect, rule: NativeRule): string {
+  if (!scopes.has(rule)) scopes.set(rule, dialect.scope(rule.text));
+  return scopes.get(rule)!;
+}
+
+/** Whether `other` is stricter than `rule`, and may match some call that it matches. */
+export function limits(dialect: Dialect, rule: NativeRule, other: NativeRule): boolean {
+  if (STRICTNESS[rule.effect] >= STRICTNESS[other.effect]) return false;
+  const [first, second] = [scopeOf(dialect, rule), scopeOf(dialect, other)];
   return first.startsWith(second) || second.startsWith(first);
 }
+
+/** Whether, on a host that ranks its rules, `rule` would cut an exception out of a stricter one by outranking it. */
+export const loosens = (dialect: Dialect, rule: NativeRule, stricter: NativeRule): boolean =>
+  !!dialect.isRanked && limits(dialect, rule, stricter);

@@ -1,14 +1,14 @@
 import { formatLocation } from '../../diagnostics/diagnostic.js';
 import { listOf } from '../../diagnostics/wording.js';
 import type { Disk } from '../../files/disk.js';
-import { readSettings } from '../../formats/settings.js';
 import type { Host } from '../../hosts/host.js';
 import type { NativeRule } from '../../hosts/permissions/dialect.js';
 import { DIALECTS } from '../../hosts/permissions/dialects.js';
 import { LAUNCHERS } from '../../hosts/permissions/launchers.js';
+import { settingAt } from '../../hosts/permissions/settings.js';
 import { appliesTo } from '../../policy/evaluate.js';
 import { programOf } from '../../policy/shell/words.js';
-import { unique, valueAt } from '../../standard/json.js';
+import { unique } from '../../standard/json.js';
 import { adoptedFrom } from './adopted.js';
 import type { Piece } from './expand.js';
 import { nativeRules, type NativeRules, type Owns } from './native.js';
@@ -59,6 +59,21 @@ function heldBack(context: Context, source: HostRule, piece: Piece, natives: Nat
     : 'is given no allow that covers `huoban run exec`, which runs any command';
 }
 
+const UNSPELLED: Readonly<Record<Piece['type'], string>> = {
+  command: 'such commands',
+  exactCommand: 'exact commands',
+  read: 'reading such paths',
+  write: 'writing such paths',
+  domain: 'such domains',
+  tool: 'such MCP tools',
+};
+
+function whyUnspelled({ dialect }: NativeRules, piece: Piece): string {
+  const subject = UNSPELLED[piece.type];
+  if (dialect.spell({ ...piece, effect: 'deny' }).length === 0) return `has no rule for ${subject}`;
+  return piece.effect === 'allow' ? `has no rule that allows just ${subject}` : 'has no rule that asks';
+}
+
 function place(context: Context, source: HostRule, piece: Piece): Placed {
   const { host, native, guard } = context;
   const isGuarded = !!guard && piece.effect !== 'allow' && !LAUNCHERS[host.id]!.blindTo?.includes(piece.type);
@@ -66,7 +81,7 @@ function place(context: Context, source: HostRule, piece: Piece): Placed {
   if (!native) return unwritten('reads no permission rules from a project');
   if (!source.isExact) return unwritten('has no rule that joins these conditions');
   const natives = native.spell(piece);
-  if (natives.length === 0) return unwritten('has no such rule');
+  if (natives.length === 0) return unwritten(whyUnspelled(native, piece));
   const problem = heldBack(context, source, piece, natives);
   if (problem) return unwritten(problem);
   const overrider = natives.map(native.overrider).find(Boolean);
@@ -98,9 +113,9 @@ function weighAllows(context: Context, allows: readonly Placed[], restrictions: 
   for (const allow of unguarded.length > 0 ? allows.filter(({ natives }) => natives.length > 0) : []) {
     const rivals = isAtHome(context, allow.source) ? newcomers : unguarded;
     const isLimitedBy = rivals.length > 0 ? limitsOf(allow.piece) : () => false;
-    const limits = rivals.filter(({ piece }) => isLimitedBy(piece));
+    const limiting = rivals.filter(({ piece }) => isLimitedBy(piece));
     const lost = unique(
-      limits.flatMap(({ problem, source }) => (problem ? formatLocation(source.origin.locate(0)) : [])),
+      limiting.flatMap(({ problem, source }) => (problem ? formatLocation(source.origin.locate(0)) : [])),
     );
     if (lost.length > 0) {
       const problem = `cannot hold the rule at ${listOf(lost, 'and', 2)}, so the allow that it limits is withheld`;
@@ -108,7 +123,7 @@ function weighAllows(context: Context, allows: readonly Placed[], restrictions: 
     } else if (isCommand(allow.piece)) {
       // Any command may be handed a file or a URL.
       const named = rivals.filter(({ piece }) => !isCommand(piece) && piece.type !== 'tool');
-      for (const limit of [...limits, ...named]) limit.leaks = true;
+      for (const limit of [...limiting, ...named]) limit.leaks = true;
     }
   }
   if (!context.native?.dialect.runsUnlisted) return;
@@ -119,7 +134,7 @@ function weighAllows(context: Context, allows: readonly Placed[], restrictions: 
 function runsHooks(host: Host, disk: Disk): boolean {
   const launcher = LAUNCHERS[host.id];
   if (!launcher?.offSwitch) return launcher !== undefined;
-  return valueAt(readSettings(disk, launcher.file)?.value, launcher.offSwitch.key) !== launcher.offSwitch.value;
+  return settingAt(disk, launcher.file, launcher.offSwitch.key) !== launcher.offSwitch.value;
 }
 
 /** Decides how one host enforces each rule. Compile, `explain`, `policy check` and the guard all start from it. */

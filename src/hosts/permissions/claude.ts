@@ -46,7 +46,7 @@ function meaning({ effect, text }: NativeRule): Permission | undefined {
   return isPlainCommand(value) ? { effect, type: value === argument ? 'exactCommand' : 'command', value } : undefined;
 }
 
-function problemOf({ text }: NativeRule): string | undefined {
+function whyIdle({ text }: NativeRule): string | undefined {
   if (/^\w+:\*$/.test(text)) return 'matches nothing in Claude Code';
   return /^Write\(/.test(text) ? 'does nothing in Claude Code, which takes Edit(…) for that' : undefined;
 }
@@ -54,7 +54,7 @@ function problemOf({ text }: NativeRule): string | undefined {
 export const claude: EntryDialect = {
   file: '.claude/settings.json',
   spell,
-  ...listedRules({ allow: 'allow', requireApproval: 'ask', deny: 'deny' }, meaning, problemOf),
+  ...listedRules({ allow: 'allow', requireApproval: 'ask', deny: 'deny' }, meaning, whyIdle),
   ignores(disk, file) {
     const text = disk.text(file) ?? '';
     try {

@@ -81,7 +81,7 @@ function read(file: string, content: string): FoundRule[] {
 }
 
 function formatRule({ effect, text, reason }: WrittenRule): string {
-  const oneLine = reason?.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  const oneLine = reason?.replace(/[^!-~\u00a1-\uffff]+/g, ' ').trim();
   const justification = oneLine ? `, justification=${JSON.stringify(oneLine)}` : '';
   return `prefix_rule(pattern=${text}, decision="${DECISIONS[effect]}"${justification})\n`;
 }
@@ -91,6 +91,7 @@ export const codex: FileDialect = {
   suffix: '.rules',
   spell: ({ type, value }) => (type === 'command' && isPlainCommand(value) ? [listText(value.split(' '))] : []),
   read,
+  scope: (text) => (text.startsWith('[') ? text.slice(0, -1) : ''),
   format: (rules) => rules.map(formatRule).join(''),
   runsUnlisted: true,
   allowRisk: 'runs an allowed command outside its sandbox',

@@ -26,7 +26,9 @@ export interface FoundRule extends WrittenRule {
   permission?: Permission;
   /** Why it is not adopted, going on from its text. */
   problem?: string;
-  /** Among rules that match, the host obeys the one of highest rank. Without ranks, it obeys the strictest. */
+  /** It matches nothing, so it limits no other rule. */
+  isIdle?: boolean;
+  /** Its rank, on a host that ranks its rules. */
   rank?: number;
 }
 
@@ -45,8 +47,10 @@ interface Common {
   spell(permission: Permission): string[];
   /** The rules in one of the host's files. */
   read(file: string, text: string): FoundRule[];
-  /** For ranked rules. Two can match one call only if the scope of one starts with that of the other. */
-  scope?(text: string): string;
+  /** Two rules can match one call only if the scope of one starts with that of the other. */
+  scope(text: string): string;
+  /** Of the rules that match, the host obeys the one of highest rank, and not the strictest. */
+  isRanked?: true;
   /** The other files whose rules the host ranks together with those that huoban writes. */
   neighbours?(disk: Disk): string[];
   /** The rank of what huoban writes. Without it, a neighbour's rule may come before or after. */

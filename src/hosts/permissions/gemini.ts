@@ -1,7 +1,7 @@
 import type { Disk } from '../../files/disk.js';
 import { normalizePath, parentOf } from '../../files/paths.js';
 import { locator } from '../../files/text.js';
-import { parseSettings, readSettings } from '../../formats/settings.js';
+import { parseSettings } from '../../formats/settings.js';
 import { formatToml, parseToml } from '../../formats/toml.js';
 import { canonicalJson, sameValue } from '../../standard/hash.js';
 import { compact, isMap, valueAt, type JsonMap } from '../../standard/json.js';
@@ -17,6 +17,7 @@ import {
   type WrittenRule,
 } from './dialect.js';
 import { splitCall } from './lists.js';
+import { settingAt } from './settings.js';
 
 const FOLDER = '.gemini/policies';
 const SETTINGS = '.gemini/settings.json';
@@ -67,6 +68,7 @@ function meaning(effect: Effect, condition: JsonMap): Permission | undefined {
 
 /** The older `tools.allowed` of the settings, which Gemini turns into rules. */
 function readAllowedTools(content: string): FoundRule[] {
+  if (!content.includes('allowed')) return [];
   const settings = parseSettings(SETTINGS, content);
   return [valueAt(settings.value, ['tools', 'allowed'])].flat().flatMap((entry: unknown, index): FoundRule | [] => {
     if (typeof entry !== 'string') return [];
@@ -126,7 +128,7 @@ function formatRule({ effect, text, reason }: WrittenRule): JsonMap {
 }
 
 const listedPaths = (disk: Disk): string[] =>
-  [readSettings(disk, SETTINGS)?.value.policyPaths].flat().flatMap((path) => (typeof path === 'string' ? path : []));
+  [settingAt(disk, SETTINGS, ['policyPaths'])].flat().flatMap((path) => (typeof path === 'string' ? path : []));
 
 const isLoaded = (disk: Disk, file: string): boolean =>
   listedPaths(disk).some((path) => [file, parentOf(file)].includes(normalizePath(path)));
@@ -151,6 +153,7 @@ export const gemini: FileDialect = {
   spell: (permission) => conditionsOf(permission).map(canonicalJson),
   read,
   scope,
+  isRanked: true,
   neighbours: (disk) => [SETTINGS, ...policyFiles(disk).filter((file) => file !== gemini.file && isLoaded(disk, file))],
   ranks: PRIORITIES,
   format: (rules) => formatToml({ rule: rules.map(formatRule) }),

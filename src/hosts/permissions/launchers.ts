@@ -23,12 +23,24 @@ const LOCAL_PROGRAM = 'node_modules/.bin/huoban';
 const EVERYTHING = ['command', 'exactCommand', 'read', 'write', 'domain', 'tool'] as const;
 
 /** Climbs to the workspace, and runs the project's huoban or else the PATH's. With neither, the call goes on. */
-function script(host: HostId, start = ''): string {
+function posixScript(host: HostId, start = ''): string {
   const climb = 'until [ -d .huoban ] || [ . -ef .. ]; do cd .. || break; done';
   const local = `if [ -x ${LOCAL_PROGRAM} ]; then ${LOCAL_PROGRAM} hook ${host}`;
   const otherwise = host === 'cursor' ? 'else echo {}; ' : '';
   return `${start}${climb}; ${local}; elif command -v huoban >/dev/null; then huoban hook ${host}; ${otherwise}fi`;
 }
+
+function powerShellScript(host: HostId): string {
+  const climb = 'while (!(Test-Path .huoban) -and (Split-Path (Get-Location))) { cd .. }';
+  const found = `Get-Command ./${LOCAL_PROGRAM}.cmd, huoban.cmd, huoban.exe -ErrorAction Ignore | select -First 1`;
+  // Cursor also runs Claude Code's hook, and on Windows its input may not reach a program in the middle of a line.
+  const run = `if ($guard${host === 'claude' ? ' -and !$env:CURSOR_PROJECT_DIR' : ''}) { & $guard hook ${host} }`;
+  return `${climb}; $guard = ${found}; ${run}; exit [int]$LASTEXITCODE`;
+}
+
+/** One line for both shells, since hosts run it in PowerShell on Windows. Each takes the other's part for a comment. */
+const script = (host: HostId, start?: string): string =>
+  `echo \`# <#\` >/dev/null; ${posixScript(host, start)}; exit #> >$null; ${powerShellScript(host)}`;
 
 const nested = (event: string, command: string): SettingsEntry[] => [
   { key: ['hooks', event], value: { hooks: [{ type: 'command', command }] }, item: true },
@@ -76,7 +88,10 @@ export const LAUNCHERS: Readonly<Partial<Record<HostId, Launcher>>> = {
   },
   copilot: {
     file: '.github/hooks/huoban.json',
-    content: () => formatJson({ version: 1, hooks: { preToolUse: [{ type: 'command', bash: script('copilot') }] } }),
+    content: () => {
+      const hook = { type: 'command', bash: posixScript('copilot'), powershell: powerShellScript('copilot') };
+      return formatJson({ version: 1, hooks: { preToolUse: [hook] } });
+    },
     asksAbout: EVERYTHING,
     sharedWith: 'claude',
   },
@@ -84,10 +99,10 @@ export const LAUNCHERS: Readonly<Partial<Record<HostId, Launcher>>> = {
     file: '.cursor/hooks.json',
     content: () => [
       { key: ['version'], value: 1, scaffold: true },
-      { key: ['hooks', 'beforeShellExecution'], value: { command: script('cursor') }, item: true },
+      { key: ['hooks', 'beforeShellExecution'], value: { command: posixScript('cursor') }, item: true },
       {
         key: ['hooks', 'preToolUse'],
-        value: { command: script('cursor'), matcher: 'Read|Write|Delete|Grep' },
+        value: { command: posixScript('cursor'), matcher: 'Read|Write|Delete|Grep' },
         item: true,
       },
     ],

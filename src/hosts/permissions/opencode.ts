@@ -87,6 +87,7 @@ export const opencode: EntryDialect = {
   meaning,
   read,
   scope,
+  isRanked: true,
   neighbours: () => ['opencode.jsonc', '.opencode/opencode.json', '.opencode/opencode.jsonc'],
   entry: ({ effect, text }) => ({ key: ['permission', ...keyOf(text)], value: ACTIONS[effect], ordered: true }),
   // OpenCode adds this key when it starts, and the file would drift.

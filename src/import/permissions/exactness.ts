@@ -1,38 +1,50 @@
-import { loosens } from '../../compile/permissions/overlap.js';
+import { limits, loosens } from '../../compile/permissions/overlap.js';
 import { finding, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { Dialect, FoundRule } from '../../hosts/permissions/dialect.js';
 
-/** Gives a `problem` to each rule that a Policy cannot say exactly. Such a rule is never approximated. */
-export function withProblems(dialect: Dialect, rules: readonly FoundRule[]): FoundRule[] {
-  const ranked = dialect.scope ? rules : [];
-  const outranks = (rule: FoundRule, other: FoundRule): boolean =>
-    rule.rank! >= other.rank! && loosens(dialect, rule, other);
-  return rules.map((rule) => {
-    const isException = ranked.some((other) => outranks(rule, other) || outranks(other, rule));
-    const problem = !rule.permission
-      ? 'cannot be said exactly in a Policy'
-      : isException
-        ? 'is part of an exception to a stricter rule, and in a Policy the strictest rule always wins'
-        : undefined;
-    return { ...rule, problem: rule.problem ?? problem };
-  });
+function whyUnsaid(dialect: Dialect, rule: FoundRule): string {
+  const text = rule.text.replace(/(?<=\w)\*(?=\)?$)/, ' *');
+  return 'meaning' in dialect && dialect.meaning({ ...rule, text })?.type === 'command'
+    ? 'also matches longer words, which a Policy cannot say (a space before the `*` would do)'
+    : 'cannot be said exactly in a Policy';
 }
 
-/** In a shared file huoban's keys go last, so a rule stays too if it could then override one that stays. */
-export function withFollowers(dialect: Dialect, rules: readonly FoundRule[]): FoundRule[] {
-  const staying = dialect.scope ? rules.filter(({ problem }) => problem) : [];
-  const follows = (rule: FoundRule): boolean => !rule.problem && staying.some((other) => loosens(dialect, rule, other));
-  if (!rules.some(follows)) return [...rules];
-  const problem = 'has to stay before a stricter rule that is not adopted';
+/** A rule stays too if, without one that stays, it would grant more: on another host, or as the last key of its file. */
+function withFollowers(dialect: Dialect, rules: readonly FoundRule[]): readonly FoundRule[] {
+  // A file of rules is owned whole or not at all.
+  const leftFiles = new Set('suffix' in dialect ? rules.flatMap(({ problem, at }) => (problem ? at.file : [])) : []);
+  const stays = ({ problem, at }: FoundRule): boolean => !!problem || leftFiles.has(at.file);
+  const staying = rules.filter((rule) => stays(rule) && !rule.isIdle);
+  const followers = rules.map((rule) => {
+    const mayGrant = !stays(rule) && (rule.effect === 'allow' || dialect.isRanked);
+    const limit = mayGrant && staying.find((other) => limits(dialect, rule, other));
+    return limit ? { ...rule, problem: `is limited by ${shown(limit.text, 'a rule')}, which is not adopted` } : rule;
+  });
+  return followers.every((rule, at) => rule === rules[at]) ? rules : withFollowers(dialect, followers);
+}
+
+/** Gives a `problem` to each of some rules, among `all`, that a Policy cannot say exactly. None is approximated. */
+export function withProblems(dialect: Dialect, rules: readonly FoundRule[], all = rules): readonly FoundRule[] {
+  const ranked = dialect.isRanked ? all : [];
+  const outranks = (rule: FoundRule, other: FoundRule): boolean =>
+    rule.rank! >= other.rank! && loosens(dialect, rule, other);
+  const problemOf = (rule: FoundRule): string | undefined => {
+    if (!rule.permission) return whyUnsaid(dialect, rule);
+    return ranked.some((other) => outranks(rule, other) || outranks(other, rule))
+      ? 'is part of an exception to a stricter rule, and in a Policy the strictest rule always wins'
+      : undefined;
+  };
   return withFollowers(
     dialect,
-    rules.map((rule) => (follows(rule) ? { ...rule, problem } : rule)),
+    rules.map((rule) => ({ ...rule, problem: rule.problem ?? problemOf(rule) })),
   );
 }
 
 // Hosts save a command that the person approved word for word, with any credential in it.
-const shown = (text: string): string =>
-  /^[^=@"']{1,80}$/.test(text) && !/[\w-]{24}|token|bearer|secret|passw/i.test(text) ? text : 'The rule here';
+const shown = (text: string, otherwise: string): string =>
+  /^[^=@"']{1,80}$/.test(text) && !/[\w-]{24}|token|bearer|secret|passw/i.test(text) ? text : otherwise;
 
-export const leftInPlace = ({ text, problem, at }: FoundRule): Diagnostic =>
-  finding('rule-not-adopted', `${shown(text)} ${problem}. It stays in ${at.file}, and no other host gets it.`, at);
+export function leftInPlace({ text, problem, at }: FoundRule): Diagnostic {
+  const message = `${shown(text, 'The rule here')} ${problem}. It stays in ${at.file}, and no other host gets it.`;
+  return finding('rule-not-adopted', message, at);
+}

@@ -15,7 +15,7 @@ import { sameValue } from '../../standard/hash.js';
 import { groupBy, unique } from '../../standard/json.js';
 import type { Adoption, ImportInput } from '../adoption.js';
 import { notAdopted } from '../discover.js';
-import { leftInPlace, withFollowers, withProblems } from './exactness.js';
+import { leftInPlace, withProblems } from './exactness.js';
 
 /** What one host's files hold that the workspace does not, and the other way round. */
 export interface HostRules {
@@ -52,14 +52,14 @@ export function takeEntries(input: ImportInput, plan: HostPlan, dialect: EntryDi
   const changed = new Set(removed.map(({ text }) => text));
   const isNew = (rule: FoundRule): boolean =>
     !planned.has(ruleId(rule)) && (!input.owns(entryOf(rule)) || changed.has(rule.text));
-  const fresh = withFollowers(dialect, withProblems(dialect, rules).filter(isNew));
+  const fresh = withProblems(dialect, rules.filter(isNew), rules);
   for (const rule of fresh) {
     if (rule.problem) adoption.diagnostics.push(leftInPlace(rule));
     else adoption.entries.push(entryOf(rule));
   }
   const added = fresh.filter(({ problem }) => !problem);
   const isOwnSpelling = (same: readonly FoundRule[]): boolean =>
-    !dialect.scope && sameValue(unique(same.map(({ text }) => text)), dialect.spell(same[0]!.permission!));
+    !dialect.isRanked && sameValue(unique(same.map(({ text }) => text)), dialect.spell(same[0]!.permission!));
   // A second spelling of what is planned would otherwise replace the first.
   const plannedFor = new Map(plan.placed.map(({ piece, natives }) => [permissionId(piece), natives]));
   const spellings = [...groupBy(added, ({ permission }) => permissionId(permission!))].flatMap(([id, same]) => {
@@ -70,7 +70,7 @@ export function takeEntries(input: ImportInput, plan: HostPlan, dialect: EntryDi
   // Where order is meaning, it is the file's.
   const ordered = rules
     .map(ruleId)
-    .filter((id) => kept.has(id) || (dialect.scope && added.length > 0 && planned.has(id)));
+    .filter((id) => kept.has(id) || (dialect.isRanked && added.length > 0 && planned.has(id)));
   return { added, removed: removed.map(ruleId), adopted: ordered.length > 0 ? { spellings: unique(ordered) } : {} };
 }
 

@@ -73,6 +73,8 @@ export interface Invocation {
   options: Set<string>;
   /** A word that is not known yet could be any option. */
   hasUnknownOptions: boolean;
+  /** It has a `--`, which is all that tells `git checkout -- a` from `git checkout a`. */
+  endsOptions?: true;
 }
 
 function optionNames(word: string, syntax: OptionSyntax, valued: readonly string[]): [names: string[], value?: string] {
@@ -94,8 +96,10 @@ function parseWith(program: string, args: readonly string[], syntax: OptionSynta
   let [hasEnded, mayBeValue] = [false, false];
   for (let at = 0; at < args.length; at++) {
     const word = args[at]!;
-    if (!hasEnded && word === '--') [hasEnded, mayBeValue] = [true, false];
-    else if (hasEnded || !/^-./s.test(word)) {
+    if (!hasEnded && word === '--') {
+      [hasEnded, mayBeValue] = [true, false];
+      parsed.endsOptions = true;
+    } else if (hasEnded || !/^-./s.test(word)) {
       parsed.hasUnknownOptions ||= !hasEnded && word.startsWith(UNKNOWN);
       // In `cargo +nightly publish` the first word picks a toolchain.
       mayBeValue ||= !!syntax.hasGoals || (at === 0 && word.startsWith('+'));

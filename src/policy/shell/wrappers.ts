@@ -77,7 +77,7 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   ...alike('npx, pnpx, bunx, npm exec, npm x, bun x', PACKAGE_RUNNER),
   // These two run a package's program when no subcommand or script has its name.
   ...alike('pnpm, yarn', PROJECT_RUNNER),
-  ...alike('setsid, busybox, corepack, cross-env, winpty, xcrun, arch, git bisect run, uv tool run', {}),
+  ...alike('setsid, busybox, corepack, cross-env, winpty, rtk, xcrun, arch, git bisect run, uv tool run', {}),
   ...alike('poetry run, pipenv run, pipx run, pdm run, hatch run, pixi run, devbox run, volta run', {}),
   ...alike('bundle exec, asdf exec, pyenv exec, rbenv exec', {}),
 };
@@ -92,8 +92,8 @@ const RUNS_REST: ReadonlyMap<string, readonly string[]> = new Map([
   ['kubectl', ['exec']],
 ]);
 
-/** Subcommands of pnpm and yarn that share a program's name. */
-const OWN_SUBCOMMANDS = /^(?:env|install|ln|ls|patch|rm|test|unlink)$/;
+/** Subcommands of pnpm and yarn, and usual scripts, that share a program's name. */
+const OWN_SUBCOMMANDS = /^(?:env|format|install|ln|ls|patch|rm|test|unlink)$/;
 const SHELL = /^(?:ba|z|da|k|a)?sh$/;
 /** Whether a script's file may be what another command prints. */
 const isStream = (file = ''): boolean => file === UNKNOWN || file.startsWith('/dev/');
