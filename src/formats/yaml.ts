@@ -62,10 +62,35 @@ function refuseBadNodes(root: unknown, at: Locate): void {
   visit(root, 0);
 }
 
+const CLOSERS: Record<string, string> = { '[': ']', '{': '}', '"': '"', "'": "'" };
+
+/** Where the innermost bracket or quote before `offset` opens that never closes. The library tells only where it gave up. */
+function unclosedBefore(document: Document, text: string, offset: number): number | undefined {
+  const yaml = library('yaml');
+  let found: number | undefined;
+  yaml.visit(document, {
+    Value(_, node) {
+      const [start, end] = node.range ?? [0, 0];
+      const isDelimited = yaml.isScalar(node) ? node.type?.startsWith('QUOTE') : node.flow;
+      const closer = isDelimited && CLOSERS[text[start]!];
+      if (closer && start < offset && (end - start < 2 || text[end - 1] !== closer)) found = start;
+    },
+  });
+  return found;
+}
+
 function valueOf(document: Document, text: string, at: Locate): unknown {
   // What follows the first error is usually its echo. An unknown tag would silently drop text such as `!dist/**`.
   const error = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
   if (error) {
+    const open =
+      error.code === 'MISSING_CHAR' || error.code === 'BAD_INDENT'
+        ? unclosedBefore(document, text, error.pos[0])
+        : undefined;
+    if (open !== undefined) {
+      const hint = `End it with ${CLOSERS[text[open]!]}, and indent any further lines of it.`;
+      refuse('syntax-error', `This is not valid YAML: this ${text[open]} never closes.`, at(open), hint);
+    }
     const line = text.slice(text.lastIndexOf('\n', error.pos[0] - 1) + 1);
     const hint = slipHint(line) ?? HINTS[error.code];
     refuse('syntax-error', `This is not valid YAML: ${error.message}.`, at(error.pos[0]), hint);

@@ -45,6 +45,9 @@ describe('one mistake gives one finding, with its position and a hint', () => {
     [`${HEAD}spec: { layers: [] }\n${HEAD}`, 'syntax-error', 6, 1, '---'],
     [`${HEAD}<<<<<<< HEAD\nspec: {}\n=======\nspec: []\n>>>>>>> b\n`, 'syntax-error', 5, 1, 'merge conflict'],
     [`${HEAD}spec:\n  layers:\n  - name: x\n    content: {{ a }} b\n`, 'syntax-error', 8, 22, 'quotes'],
+    [`${HEAD}spec:\n  extends: [b, c\n  layers: []\n`, 'syntax-error', 6, 12, 'End it with ]'],
+    [`${HEAD}  version: "1\nspec:\n  layers: []\n`, 'syntax-error', 5, 12, 'End it with "'],
+    [`${HEAD}spec:\n  layers:\n  - { name: x, paths: [a]\n`, 'syntax-error', 7, 5, 'End it with }'],
   ])('%#', (text, code, line, column, hint) => {
     expect(findings(text)).toEqual([
       expect.objectContaining({
