@@ -1,5 +1,6 @@
 import { refuse } from '../diagnostics/diagnostic.js';
 import { listOf } from '../diagnostics/wording.js';
+import { HOST_IDS, packNames } from '../index.js';
 import { groupBy } from '../standard/json.js';
 import { COMMON_OPTIONS, defineCommand, optionsOf, type Command, type Option } from './command.js';
 
@@ -9,6 +10,14 @@ interface Menu {
   words: [word: string, summary: string][];
   options: [name: string, option: Option][];
 }
+
+/** The words that a placeholder such as `HOST` stands for, where they are the same in every project. */
+function wordsFor(placeholder = ''): readonly string[] {
+  const name = placeholder.replace(/^\[|\]$/g, '');
+  return name === 'HOST' ? HOST_IDS : name === 'PACK' ? packNames() : name === 'SHELL' ? [...SHELLS.keys()] : [];
+}
+
+const choicesOf = ({ choices, value }: Option): readonly string[] => choices ?? wordsFor(value);
 
 function menusOf(commands: readonly Command[]): Menu[] {
   const byFirstWord = [...groupBy(commands, ({ name }) => name.split(' ')[0]!)];
@@ -28,7 +37,7 @@ function menusOf(commands: readonly Command[]): Menu[] {
     })),
     ...commands.map((command): Menu => ({
       name: command.name,
-      words: command.arguments === 'SHELL' ? [...SHELLS.keys()].map((shell) => [shell, `For ${shell}`]) : [],
+      words: wordsFor(command.arguments).map((word) => [word, '']),
       options: Object.entries(optionsOf(command)),
     })),
   ];
@@ -53,7 +62,7 @@ function chooseOffers(menus: Menu[], offer: (word: string, summary: string) => s
           flagsOf(named)
             .map((flag) => `${quote(`${name}/${flag}/`)}*`)
             .join('|'),
-          [...(named[1].choices ?? [])],
+          [...choicesOf(named[1])],
         ),
       ),
   );
@@ -108,8 +117,10 @@ function fishMenu({ name, words, options }: Menu): string[] {
   const start = `complete -c huoban -n "__huoban_at '${name}'"`;
   return [
     ...words.map(([word, summary]) => `${start} -f -a ${word} -d ${quote(summary)}`),
-    ...options.map(([flag, { short, value, choices, summary }]) => {
-      const takes = choices ? ` -x -a ${quote(choices.join(' '))}` : value ? ' -r -F' : '';
+    ...options.map(([flag, option]) => {
+      const { short, value, summary } = option;
+      const choices = choicesOf(option);
+      const takes = choices.length > 0 ? ` -x -a ${quote(choices.join(' '))}` : value ? ' -r -F' : '';
       return `${start} -l ${flag}${short ? ` -s ${short}` : ''}${takes} -d ${quote(summary)}`;
     }),
   ];

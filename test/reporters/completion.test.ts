@@ -36,6 +36,8 @@ for (const [shell, ask] of Object.entries(ASK)) {
       expect(offers('huoban -C compile registry ')).toEqual(['sync']);
       expect(offers('huoban registry sync --up')).toEqual(['--update']);
       expect(offers('huoban validate --format ')).toEqual(['github', 'sarif', 'text']);
+      expect(offers('huoban explain --host co')).toEqual(['codex', 'copilot']);
+      expect(offers('huoban add sd')).toEqual(['sdd']);
       expect(offers('huoban completion ')).toEqual(['bash', 'fish', 'zsh']);
     });
   });
