@@ -84,8 +84,11 @@ export function requireEntry(workspace: Workspace, id: string): Entry {
   const personal =
     parsed?.kind === 'Profile' ? workspace.personal.find((entry) => nameOf(entry) === parsed.name) : undefined;
   const entry = parsed && (workspace.get(parsed.kind, parsed.name) ?? personal);
-  const hint = (): string | undefined =>
-    didYouMean(id, workspace.entries.map(idOf)) ??
-    didYouMean(`/${id}`, workspace.entries.filter((other) => nameOf(other) === id).map(idOf));
-  return entry ?? refuse('unresolved-reference', `There is no object ${id}.`, undefined, hint());
+  if (entry) return entry;
+  return refuse(
+    'unresolved-reference',
+    `There is no object ${id}.`,
+    undefined,
+    didYouMean(id, workspace.entries.map(idOf)),
+  );
 }

@@ -31,6 +31,15 @@ test.each([
   });
 });
 
+test.each(['pdf', 'Skill/pdf'])('%s, for a skill, is told the kind that it has', (id) => {
+  const team = workspace(['claude'], {
+    '.huoban/skills/pdf/SKILL.md': '---\nname: pdf\ndescription: PDFs.\n---\nRead.\n',
+  });
+  expect(team.json('trust', id, '--reviewer', 'me').diagnostics).toMatchObject([
+    { hint: 'Did you mean "Adapter/pdf"?' },
+  ]);
+});
+
 test('help and the version', () => {
   const empty = project();
   expect(empty.run(['--version']).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
