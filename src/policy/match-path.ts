@@ -65,7 +65,7 @@ export function matchPath(pattern: string, file: string, folders: Folders, isDel
   }
   if (isKnown(folded)) {
     // Any folder may hold a `*.pem`, so `src/*` is no reason to ask.
-    const typed = anchor === 'anywhere' ? name.replace(/^\*.*/s, '') : relative;
+    const typed = anchor === 'anywhere' ? lastPart !== '**' && name.replace(/^\*.*/s, '') : relative;
     return typed && GLOB.test(typed) && mayExpandTo(typed, anchor === 'anywhere' ? lastPart : glob) ? 'maybe' : 'no';
   }
   // In `$ROOT/secrets/a`, what is unknown may be the folder that the pattern starts from.

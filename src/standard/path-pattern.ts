@@ -8,7 +8,7 @@ export interface PathPattern {
 /** Reads a pattern as `.gitignore` does, with `~/` for the home folder and `//` for the file system's root. */
 export function parsePathPattern(pattern: string): PathPattern {
   const text = pattern.replace(/(?<=[^/~.])\/$/, '');
-  const [start = ''] = /^(?:~\/|\/\/|\.?\/|\*\*\/(?=[^/]+$))/.exec(text) ?? [];
+  const [start = ''] = /^(?:~\/|\/\/|\.?\/|\*\*\/(?=[^/]+(?:\/\*\*)?$))/.exec(text) ?? [];
   const glob = text.slice(start.length) || '**';
   if (start === '~/' || start === '//') return { anchor: start === '~/' ? 'home' : 'absolute', glob };
   return { anchor: start === '**/' || !text.includes('/') ? 'anywhere' : 'root', glob };

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { checkPolicy, compile } from '../../src/index.js';
+import { checkPolicy, compile, init } from '../../src/index.js';
 import { allow, ask, deny, LOOSER_NEIGHBOURS, withPolicy } from '../policy/support.js';
-import { BIN, object } from '../support/project.js';
+import { BIN, object, project } from '../support/project.js';
 import { HOSTS, occurrences, probeServer, turn } from './harness/index.js';
 
 const SECRET = 'marker-of-the-secret';
@@ -112,4 +112,23 @@ describe.each(LOOSER_NEIGHBOURS)('%s with an allow of the user in %s', (host, _p
       expect(repository.exists('asked')).toBe(!withHuoban);
     },
   );
+});
+
+test("an adopted path rule of Claude Code's means what it does there", async () => {
+  const rules = ['Read(./a)', 'Read(/b)', 'Read(c/**)', 'Read(./d/**)', 'Read(e/x)'];
+  const files = ['a', 'b', 'c/x', 'd/x', 'e/x'].flatMap((file) => [file, `app/${file}`]);
+  const repository = project(Object.fromEntries(files.map((file) => [file, SECRET])));
+  init(repository.write({ '.claude/settings.json': JSON.stringify({ permissions: { deny: rules } }) }));
+  const { results } = await turn('claude', repository, { steps: files.map((read) => ({ read })) });
+  expect(files.filter((_, at) => results[at].includes(SECRET))).toEqual(
+    files.filter((read) => checkPolicy({ cwd: repository.root, read }).ok),
+  );
+});
+
+test.each(['gemini', 'opencode', 'claude'])('%s holds a rule on a folder by itself', async (host) => {
+  const files = ['app/.vault/a', 'app/safe/b'];
+  const rules = [deny({ sideEffects: ['readFile'], paths: ['.vault', '**/safe/**'] })];
+  const repository = compiled([host], rules, Object.fromEntries([...files, 'app/open'].map((file) => [file, SECRET])));
+  const { results } = await turn(host, repository, { steps: [...files, 'app/open'].map((read) => ({ read })) });
+  expect(results.map((result) => result.includes(SECRET))).toEqual([false, false, true]);
 });

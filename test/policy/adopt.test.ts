@@ -75,6 +75,22 @@ test('a deny inside an allow is refused on every host that is given the allow', 
   expect(readJson(repository, '.cursor/cli.json').permissions.allow).toEqual([]);
 });
 
+test("Claude's paths keep their meaning, in which one name is found in any folder", () => {
+  const permissions = { allow: ['Read(docs/**)'], deny: ['Read(./.env)', 'Read(./secrets/**)', 'Read(db/key)'] };
+  const { repository } = adopted({ [CLAUDE]: json({ permissions }) });
+  const verdicts = ['app/.env', 'app/secrets/a', 'app/db/key', 'app/docs/a', 'docs/a'].map(
+    (read) => checkPolicy({ cwd: repository.root, read }).result.verdict,
+  );
+  expect(verdicts).toEqual(['deny', 'deny', 'none', 'none', 'allow']);
+  expect(checkPolicy({ cwd: repository.root, command: 'cat src/a*' }).result.verdict).toBe('none');
+  addHosts(repository);
+  expect(readJson(repository, CLAUDE)).toEqual({ permissions });
+  expect(readJson(repository, 'opencode.json').permission.read).toMatchObject({
+    '*/.env': 'deny',
+    '*/secrets/*': 'deny',
+  });
+});
+
 describe('a rule that a Policy cannot say exactly stays where it is', () => {
   test('`Bash:*` is flagged, and becomes no allow elsewhere', () => {
     const files = { [CLAUDE]: json({ permissions: { allow: ['Bash:*', 'Bash(pnpm test*)', 'Write(a)'] } }) };

@@ -98,6 +98,27 @@ describe('a translation never grants more', () => {
   });
 });
 
+test('a rule on a hidden folder holds for its files', () => {
+  const repository = withPolicy(
+    ['opencode', 'cursor'],
+    [deny({ sideEffects: ['readFile'], paths: ['.aws', 'a.txt'] })],
+  );
+  compile(repository);
+  expect(Object.keys(readJson(repository, 'opencode.json').permission.read)).toEqual([
+    '.aws',
+    '.aws/*',
+    '*/.aws',
+    '*/.aws/*',
+    'a.txt',
+    '*/a.txt',
+  ]);
+  expect(readJson(repository, '.cursor/cli.json').permissions.deny).toEqual([
+    'Read(**/.aws)',
+    'Read(**/.aws/**)',
+    'Read(**/a.txt)',
+  ]);
+});
+
 describe('the guard is installed', () => {
   test('only for a restriction, and not where the Policy opts out', () => {
     for (const repository of [withPolicy(['claude'], GIT, { guard: false }), withPolicy(['claude'], [GIT[0]])]) {

@@ -1,3 +1,4 @@
+import type { Effect } from '../../standard/kinds/policy.js';
 import { parsePathPattern } from '../../standard/path-pattern.js';
 import {
   isPlainCommand,
@@ -13,7 +14,14 @@ const TOOLS = { command: 'Bash', exactCommand: 'Bash', read: 'Read', write: 'Edi
 
 function spellPath(pattern: string): string {
   const { anchor, glob } = parsePathPattern(pattern);
-  return { anywhere: '', root: '/', home: '~/', absolute: '//' }[anchor] + glob;
+  return { anywhere: glob.includes('/') ? '**/' : '', root: '/', home: '~/', absolute: '//' }[anchor] + glob;
+}
+
+/** Claude Code finds `./name` in any folder, and `name/**` too unless the rule is an allow. */
+function pathMeant(glob: string, effect: Effect): string {
+  const [, name, contents] = /^(?:\.\/)?(?![*.~]+(?:\/|$))([^/]+)(\/\*\*)?\/?$/.exec(glob) ?? [];
+  if (!name || (contents && effect === 'allow')) return glob;
+  return contents ? `**/${name}/**` : name;
 }
 
 function spell({ effect, type, value }: Permission): string[] {
@@ -33,7 +41,7 @@ function meaning({ effect, text }: NativeRule): Permission | undefined {
   const { tool, argument = '' } = splitCall(text);
   if (tool === 'Read' || tool === 'Edit') {
     const type = tool === 'Read' ? 'read' : 'write';
-    return argument === '' || isPlainPath(argument) ? { effect, type, value: argument } : undefined;
+    return argument === '' || isPlainPath(argument) ? { effect, type, value: pathMeant(argument, effect) } : undefined;
   }
   if (tool === 'WebFetch') {
     if (argument === '' || argument === 'domain:*') return { effect, type: 'domain', value: '' };

@@ -3,25 +3,27 @@ import {
   isPlainCommand,
   isPlainDomain,
   isPlainPath,
+  mayBeFolder,
   type EntryDialect,
   type NativeRule,
   type Permission,
 } from './dialect.js';
 import { listedRules, splitCall } from './lists.js';
 
-function spellPath(pattern: string): string {
-  const { anchor, glob } = parsePathPattern(pattern || '**');
-  return glob === '**' && anchor === 'anywhere'
-    ? glob
-    : { anywhere: '**/', root: '', home: '~/', absolute: '/' }[anchor] + glob;
+function spellPaths({ effect, value }: Permission): string[] {
+  if (value === '' || value === '**') return ['**'];
+  if (!isPlainPath(value)) return [];
+  const { anchor, glob } = parsePathPattern(value);
+  const path = { anywhere: '**/', root: '', home: '~/', absolute: '/' }[anchor] + glob;
+  return effect === 'deny' && mayBeFolder(glob) ? [path, `${path}/**`] : [path];
 }
 
-function spell({ effect, type, value }: Permission): string[] {
+function spell(permission: Permission): string[] {
+  const { effect, type, value } = permission;
   if (effect === 'requireApproval' || type === 'exactCommand') return [];
   if (type === 'domain') return [`WebFetch(${value || '*'})`];
   if (type === 'tool') return [`Mcp(${value.split('/')[0] || '*'}:${value.split('/')[1] ?? '*'})`];
-  if (type !== 'command')
-    return value === '' || isPlainPath(value) ? [`${type === 'read' ? 'Read' : 'Write'}(${spellPath(value)})`] : [];
+  if (type !== 'command') return spellPaths(permission).map((path) => `${type === 'read' ? 'Read' : 'Write'}(${path})`);
   if (value === '') return ['Shell(*)'];
   if (!isPlainCommand(value) || /^\S*:/.test(value)) return [];
   // The docs give `program:arguments`, and users report that only leading words work, so a deny has both.

@@ -94,6 +94,9 @@ export const isPlainCommand = (text: string): boolean =>
 export const isPlainPath = (text: string): boolean =>
   /^[^!\s]/.test(text) && !/[{}\\\n]|(?:^|\/)\.\.(?:\/|$)/.test(text);
 
+/** Whether a glob may name a folder, whose files some hosts match only by a second rule. */
+export const mayBeFolder = (glob: string): boolean => !/[^/]\.\w{2,}$|\*[^/]*$/.test(glob);
+
 export const isPlainDomain = (text: string): boolean => /^(?:\*\.)?[a-z\d_-]+(?:\.[a-z\d_-]+)*$/i.test(text);
 
 /** The effect for which a host has this word. */

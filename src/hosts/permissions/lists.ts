@@ -8,8 +8,8 @@ function scope(text: string): string {
   const { tool, argument = '' } = splitCall(text);
   if (!tool || tool.startsWith('mcp__')) return text.split('*')[0]!;
   const words = argument.replace(/^\.?\//, '').replaceAll(':', ' ');
-  // A path with no `/` may be in any folder.
-  const isAnywhere = /^(?:Read|Edit|Write)$/.test(tool) && !argument.includes('/');
+  // A path of one name may be in any folder.
+  const isAnywhere = /^(?:Read|Edit|Write)$/.test(tool) && /^[^/]*(?:\/\**)?$/.test(words);
   return `${tool} ${isAnywhere ? '' : words.split(/[*?[{]/)[0]}`;
 }
 

@@ -4,6 +4,7 @@ import { parsePathPattern } from '../../standard/path-pattern.js';
 import {
   effectNamed,
   isPlainCommand,
+  mayBeFolder,
   type EntryDialect,
   type FoundRule,
   type NativeRule,
@@ -27,8 +28,7 @@ function pathPatterns(pattern: string, isAllow: boolean): string[] {
   if (anchor === 'anywhere' && /^\*+[^*]*$/.test(glob)) return [glob.replace(/^\*+/, '*')];
   const stem = glob.replace(/\/\*\*(?:\/\*)?$/, '');
   if (stem.includes('*') && (isAllow || anchor === 'root')) return [];
-  const mayBeFolder = !stem.includes('.');
-  const own = stem === glob ? [glob, ...(mayBeFolder ? [`${glob}/*`] : [])] : [`${stem}/*`];
+  const own = stem === glob ? [glob, ...(mayBeFolder(glob) ? [`${glob}/*`] : [])] : [`${stem}/*`];
   return anchor === 'root' ? own : [...own, ...own.map((text) => `*/${text}`)];
 }
 
