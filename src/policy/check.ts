@@ -2,6 +2,7 @@ import { finding, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { RuleMatch } from '../standard/kinds/policy.js';
 import { locate } from '../workspace/workspace.js';
 import type { PolicyEntry } from './effective.js';
+import { whyIdle } from './idle.js';
 import { splitCommand } from './shell/words.js';
 import { isAssignment } from './shell/wrappers.js';
 import { domainOf } from './steps.js';
@@ -39,8 +40,12 @@ const PROBLEMS: Partial<Record<keyof RuleMatch, (value: string) => Problem>> = {
       : ['is not an MCP server or tool', 'Write `server` or `server/tool`.'],
 };
 
-/** The values of a Policy's rules that could never match. A deny with one would do nothing, in silence. */
-export function checkRules(entry: PolicyEntry): Diagnostic[] {
+const hostToolProblem = ({ tools }: RuleMatch): Problem =>
+  tools?.every((tool) => /^(?:Bash|Read|Write|Edit|WebFetch)$/.test(tool))
+    ? ["`tools` names MCP servers, and not a host's own tools", 'Use `commands`, `paths`, `domains` or `sideEffects`.']
+    : undefined;
+
+function valueFindings(entry: PolicyEntry): Diagnostic[] {
   return (entry.object.spec.rules ?? []).flatMap(({ when }, rule) =>
     (Object.entries(when) as [keyof RuleMatch, string[]][]).flatMap(([key, values]) =>
       values.flatMap((value, index) => {
@@ -51,3 +56,14 @@ export function checkRules(entry: PolicyEntry): Diagnostic[] {
     ),
   );
 }
+
+/** The rules of a Policy, and the values in them, that could never match. Such a deny would do nothing, in silence. */
+export const checkRules = (entry: PolicyEntry): Diagnostic[] => [
+  ...valueFindings(entry),
+  ...(entry.object.spec.rules ?? []).flatMap(({ when }, rule) => {
+    const [why, hint] = whyIdle(when) ?? hostToolProblem(when) ?? [];
+    return why
+      ? finding('idle-rule', `This rule never matches: ${why}.`, locate(entry, ['spec', 'rules', rule]), hint)
+      : [];
+  }),
+];

@@ -44,6 +44,10 @@ export const appliesTo = ({ hosts }: PolicyRule, host: HostId | undefined): bool
 export const matchTool = (pattern: string, tool: string): boolean =>
   pattern === '*' || pattern === tool || tool.startsWith(`${pattern.replace(/\/\*$/, '')}/`);
 
+/** The side effects that a restriction is about. To name `paths` with `accessSecret` is to say that they are secret. */
+export const restrictedEffects = ({ sideEffects, paths }: RuleMatch): string[] | undefined =>
+  paths ? sideEffects?.map((name) => (name === 'accessSecret' ? 'readFile' : name)) : sideEffects;
+
 function hasSideEffect(name: string, step: Step, folders: Folders): Match {
   const { sideEffect, command, path } = step;
   if (name === sideEffect || (name === 'writeFile' && sideEffect === 'deleteFile')) return 'yes';
@@ -75,7 +79,7 @@ function restricts(when: RuleMatch, step: Step, folders: Folders): Match {
     ? named
     : allOf(
         named,
-        key(when.sideEffects, step, (name) => hasSideEffect(name, step, folders)),
+        key(restrictedEffects(when), step, (name) => hasSideEffect(name, step, folders)),
       );
 }
 

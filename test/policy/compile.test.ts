@@ -119,6 +119,48 @@ test('a rule on a hidden folder holds for its files', () => {
   ]);
 });
 
+test.each([
+  { commands: ['git push'], tools: ['github'] },
+  { paths: ['vault'], domains: ['a.dev'] },
+  { commands: ['./deploy.sh'], sideEffects: ['publishRemote'] },
+  { commands: [] },
+])('a rule that never matches is named, and no host is said to hold it: %j', (when) => {
+  const repository = withPolicy(['claude'], [deny(when)]);
+  expect(compile(repository).diagnostics).toMatchObject([{ code: 'idle-rule', file: POLICY }]);
+  expect(repository.hostFiles()).toEqual({});
+});
+
+test("a host's own tool is not taken for an MCP server in silence", () => {
+  expect(compile(withPolicy(['claude'], [deny({ tools: ['Bash'] })])).diagnostics).toMatchObject([
+    { code: 'idle-rule' },
+  ]);
+});
+
+test('a side effect narrows `commands`, and `accessSecret` makes `paths` secret', () => {
+  const repository = withPolicy(
+    ['claude'],
+    [
+      deny({ commands: ['npm'], sideEffects: ['publishRemote'] }),
+      deny({ sideEffects: ['accessSecret'], paths: ['db/login.json'] }),
+      deny({ tools: ['db/drop'] }),
+    ],
+  );
+  expect(compile(repository).diagnostics).toEqual([]);
+  expect(claudeRules(repository).deny).toContain('Read(/db/login.json)');
+  const calls = [
+    { command: ['ls -a', '&&', 'npm publish'] },
+    { command: 'npm test' },
+    { read: 'db/login.json' },
+    { tool: 'mcp__db__drop' },
+  ];
+  expect(calls.map((call) => checkPolicy({ cwd: repository.root, ...call }).result.verdict)).toEqual([
+    'deny',
+    'none',
+    'deny',
+    'deny',
+  ]);
+});
+
 describe('the guard is installed', () => {
   test('only for a restriction, and not where the Policy opts out', () => {
     for (const repository of [withPolicy(['claude'], GIT, { guard: false }), withPolicy(['claude'], [GIT[0]])]) {

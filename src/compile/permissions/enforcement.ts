@@ -18,8 +18,8 @@ export interface Enforcement {
 
 function reasonOf(failing: readonly Placed[], all: readonly Placed[]): string {
   const reasons = [...groupBy(failing, ({ problem }) => problem!)].map(([problem, same]) => {
-    const values = unique(same.map(({ piece }) => `\`${piece.value || piece.type}\``));
-    return same.length === all.length ? problem : `${problem} (${listOf(values, 'and', 3)})`;
+    const values = unique(same.flatMap(({ piece }) => (piece.value ? `\`${piece.value}\`` : [])));
+    return same.length === all.length || values.length === 0 ? problem : `${problem} (${listOf(values, 'and', 3)})`;
   });
   return listOf(reasons, 'and', 3);
 }
@@ -35,7 +35,7 @@ export function enforcementOf({ host }: HostPlan, placed: readonly Placed[]): En
     return {
       status: 'guarded',
       usesGuard: true,
-      why: `${reasonOf(failing, placed)}${blocks ? '; its hook cannot ask, so it blocks' : ''}`,
+      why: `${reasonOf(failing, placed)}${blocks ? `; its hook cannot ask${asksAbout.length > 0 ? ' about files' : ''}, so it blocks` : ''}`,
     };
   }
   if (placed.some(({ leaks }) => leaks))

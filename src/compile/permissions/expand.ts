@@ -1,7 +1,8 @@
 import type { Permission } from '../../hosts/permissions/dialect.js';
 import { library } from '../../libraries/library.js';
 import { catalogued } from '../../policy/catalogue.js';
-import { concernsCalls } from '../../policy/evaluate.js';
+import { concernsCalls, restrictedEffects } from '../../policy/evaluate.js';
+import { whyIdle } from '../../policy/idle.js';
 import { joinCommand, splitCommand } from '../../policy/shell/words.js';
 import type { PolicyRule } from '../../standard/kinds/policy.js';
 
@@ -47,18 +48,18 @@ function piecesOfSideEffect({ effect }: PolicyRule, name: string): Piece[] {
   ];
 }
 
-/** Breaks a rule into permissions. One that is about Skills and Adapters has none. */
+/** Breaks a rule into permissions. One that is about Skills and Adapters, or never matches, has none. */
 export function expandRule(rule: PolicyRule): Expansion {
   const { effect, when } = rule;
-  if (!concernsCalls(rule)) return { pieces: [], isExact: true };
+  if (!concernsCalls(rule) || whyIdle(when)) return { pieces: [], isExact: true };
+  const sideEffects = effect === 'allow' ? when.sideEffects : restrictedEffects(when);
   const named = TYPES.filter((type) => when[SUBJECTS[type].key]);
   if (named.length === 0)
-    return { pieces: (when.sideEffects ?? []).flatMap((name) => piecesOfSideEffect(rule, name)), isExact: true };
-  const isImplied = (type: Type): boolean => when.sideEffects?.includes(SUBJECTS[type].sideEffect ?? '') ?? true;
+    return { pieces: (sideEffects ?? []).flatMap((name) => piecesOfSideEffect(rule, name)), isExact: true };
+  const isImplied = (type: Type): boolean => sideEffects?.includes(SUBJECTS[type].sideEffect ?? '') ?? true;
   const saysNoMore = (name: string): boolean =>
     named.some((type) => SUBJECTS[type].sideEffect === name) || (name === 'deleteFile' && isImplied('write'));
-  const isExact =
-    new Set(named.map((type) => SUBJECTS[type].key)).size === 1 && (when.sideEffects ?? []).every(saysNoMore);
+  const isExact = new Set(named.map((type) => SUBJECTS[type].key)).size === 1 && (sideEffects ?? []).every(saysNoMore);
   const pieces = (isExact ? named.filter(isImplied) : named).flatMap((type) =>
     when[SUBJECTS[type].key]!.flatMap((written, index) =>
       valuesOf(type, written).map((value): Piece => ({ effect, type, value, index })),

@@ -29,8 +29,7 @@ export function summaryOf({ rule: { effect, when, reason }, origin }: Pick<HostR
 
 export const excluded = ({ pieces }: HostRule): Enforcement => ({
   status: 'excluded',
-  why:
-    pieces.length > 0 ? "is not among the rule's hosts" : 'is not concerned, as the rule is about Skills and Adapters',
+  why: pieces.length > 0 ? "is not among the rule's hosts" : 'is not concerned, as the rule is about no tool call',
 });
 
 /** Rule by host. */

@@ -6,6 +6,11 @@ export const policyCodes = {
     meaning: "A value in a Policy's rule can never match, so the rule would not do what it says.",
     hint: 'Write the leading words of one command, a glob, a bare domain, or `server/tool`.',
   },
+  'idle-rule': {
+    severity: 'warning',
+    meaning: "No call can meet every key of a rule's `when`, so the rule does nothing.",
+    hint: 'Every key must match. For one thing or another, write a rule for each.',
+  },
   'rule-not-adopted': {
     severity: 'warning',
     secret: true,

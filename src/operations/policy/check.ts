@@ -54,16 +54,14 @@ const SHELL_SYNTAX = /^(?:\d*[<>&|;()]+\d*|\$\{?\w+\}?)$/;
 
 function actionsOf({ command = [], read, write, domain, tool }: CheckPolicyOptions): Action[] {
   const words = [command].flat();
-  const script =
-    words.length === 1
-      ? words[0]
-      : words.map((word) => (SHELL_SYNTAX.test(word) ? word : joinCommand([word]))).join(' ');
+  const isScript = words.length === 1 || /^[^/\\]*\s/.test(words[0] ?? '');
+  const script = words.map((word) => (isScript || SHELL_SYNTAX.test(word) ? word : joinCommand([word]))).join(' ');
   const actions: (Action | '' | undefined)[] = [
     script && { type: 'command', command: script },
     read && { type: 'read', path: read },
     write && { type: 'write', path: write },
     domain && { type: 'fetch', domain },
-    tool && { type: 'tool', tool },
+    tool && { type: 'tool', tool: tool.replace(/^mcp__(.+?)__/, '$1/') },
   ];
   return actions.filter((action) => !!action);
 }
@@ -112,7 +110,7 @@ export function checkPolicy(options: CheckPolicyOptions): Outcome<CheckPolicyRes
     const decided = hits[0] && {
       subject: hits[0].step.text,
       undecided: hits[0].isUndecided,
-      rule: summaryOf(hits[0].source),
+      rule: { ...summaryOf(hits[0].source), ...(hits[0].source.isOwn && { text: 'a rule that huoban adds for it' }) },
     };
     return { result: { verdict: effect, ...decided, hosts }, diagnostics, ok: effect === 'allow' || effect === 'none' };
   });

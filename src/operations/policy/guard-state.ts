@@ -93,7 +93,7 @@ function stateOf(disk: Disk, isRead: Reach): ReadState {
   const policies = policiesInForce(workspace);
   const errors = [
     ...workspace.diagnostics.filter((found) => isError(found) && hidesPolicy(disk, found, isRead)),
-    ...policies.flatMap(checkRules),
+    ...policies.flatMap(checkRules).filter(isError),
   ];
   if (errors.length > 0) return brokenBy(errors);
   const set = ruleSet(workspace, policies);
