@@ -84,9 +84,9 @@ const pathsIn = (input: JsonMap): string[] =>
 function commandAction(name: string, { command, cmd }: JsonMap, host: HostId): Action {
   const given = command ?? cmd ?? UNKNOWN;
   if (typeof given !== 'string') return { type: 'command', command: textsOf(given) };
-  // On Windows, whatever these hosts call their tool, it is PowerShell.
-  const isPowerShell =
-    name.startsWith('power') || (process.platform === 'win32' && /^(?:codex|gemini|cursor)$/.test(host));
+  // On Windows these hosts use PowerShell whatever they call their tool, and only Bash has here-documents.
+  const isUsual = process.platform === 'win32' && /^(?:codex|gemini|cursor)$/.test(host) && !given.includes('<<');
+  const isPowerShell = name.startsWith('power') || isUsual;
   return { type: 'command', command: isPowerShell ? fromPowerShell(given) : given };
 }
 

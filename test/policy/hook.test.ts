@@ -112,8 +112,9 @@ test.each(['codex', 'gemini', 'opencode'])(
     expect(decision(repository, host, shell('git add . && git push origin "main"'))).toBe('none');
     for (const command of ['env git push', 'git -C . push', 'git push 2>&1', 'A=1 ls; git push', 'git  push'])
       expect(answer(repository, host, shell(command)).stderr).toContain('Run it as one plain command');
-    expect(answer(repository, host, call('powershell', { command: '$a = git push' })).decision).toBe('deny');
-    expect(answer(repository, host, shell('eval "$A"')).stderr).toMatch(/may restrict `eval "\$A"`.*Write it out/);
+    const inPowerShell = (command) => decision(repository, host, call('powershell', { command }));
+    expect(['git add .; git push', '$a = git push'].map(inPowerShell)).toEqual(['none', 'deny']);
+    expect(answer(repository, host, shell('eval "$A"')).stderr).toMatch(/may restrict `.*eval.*Write it out/s);
   },
 );
 

@@ -72,7 +72,16 @@ function read(file: string, content: string): FoundRule[] {
     if (!effect) return [];
     const rule = { effect, text: key.join(':') };
     const problem = PATTERNED.has(rule.text) ? 'is one action, to which huoban could add no pattern' : undefined;
-    return { ...rule, rank, problem, at: settings.locate(['permission', ...key], 'key'), permission: meaning(rule) };
+    return {
+      ...rule,
+      rank,
+      problem,
+      permission: meaning(rule),
+      // Every compile reads these rules, and positions take a slower parser.
+      get at() {
+        return settings.locate(['permission', ...key], 'key');
+      },
+    };
   });
 }
 

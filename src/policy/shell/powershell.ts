@@ -25,6 +25,9 @@ const TOKEN =
 const SEPARATOR = /^(?:&&|\|\||[$@]?\(|@?\{|[;|\n)}])$/;
 const CALL = /^[&.]$/;
 
+const programFor = (cmdlet: string): string | undefined =>
+  Object.keys(PROGRAMS).find((program) => PROGRAMS[program]!.split(' ').includes(cmdlet.toLowerCase()));
+
 const expanded = (text: string): string =>
   text
     .replace(/^\$(?:home|env:userprofile)\b/i, '~')
@@ -58,7 +61,7 @@ function statementOf(tokens: readonly string[]): string {
   // What starts with a variable, a type, a string, an operator or a member is a value, and runs nothing.
   const isValue = /^(?:[$@'"[!\d+-]|\.\w)/.test(own[0] ?? '$');
   const [name = ':', ...args] = isValue ? [] : own.slice(CALL.test(own[0]!) ? 1 : 0).map(wordOf);
-  const program = Object.keys(PROGRAMS).find((key) => PROGRAMS[key]!.split(' ').includes(name.toLowerCase()));
+  const program = programFor(name);
   const words =
     program === 'eval' ? [program, args.at(-1) ?? UNKNOWN] : program ? cmdletWords(program, args) : [name, ...args];
   const inBash = (word: string): string =>
@@ -82,9 +85,15 @@ function commandsOf(script: string): string[] {
   return [...statements.filter((tokens) => tokens.length > 0).map(statementOf), ...inStrings.flatMap(commandsOf)];
 }
 
+/** Whether a command is only a program and its words, which both shells read alike. */
+function isAlike(command: string): boolean {
+  const name = /^ *(?!return )([a-z][\w.-]*)(?: [\w .:=/'"-]*)?$/i.exec(command)?.[1];
+  return name !== undefined && !programFor(name);
+}
+
 /** The commands of a PowerShell script as Bash. Control flow is dropped, since every branch is judged. */
 export function fromPowerShell(script: string): string {
-  const commands = commandsOf(script).join('\n');
+  if (script.split(/&&|;/).every(isAlike)) return script;
   // The braces keep a rewritten command from passing for one that a host's own rule would match.
-  return commands === script.trim() || commands === '' ? commands : `{ ${commands}\n}`;
+  return `{ ${commandsOf(script).join('\n') || ':'}\n}`;
 }

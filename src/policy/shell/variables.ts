@@ -34,7 +34,9 @@ export function settingsIn(script: string): (name: string) => number {
   return (name) => {
     if (!counts) {
       counts = new Map();
-      const settings = script.match(/\b\w+(?=(?:\[.{0,64}?\]|[+:])?=)|\b(?:read|mapfile|getopts|printf -v) [^;\n]*/g);
+      const settings = script.match(
+        /\b\w+(?=(?:\[.{0,64}?\]|[+:])?=)|\b(?:read|mapfile|getopts|select|printf -v) [^;\n]*/g,
+      );
       for (const word of settings?.join(' ').split(/\W+/) ?? []) counts.set(word, (counts.get(word) ?? 0) + 1);
     }
     return counts.get(name) ?? 0;
