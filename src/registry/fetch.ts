@@ -61,7 +61,7 @@ async function read(root: string, declared: DeclaredSource, commit?: string): Pr
   const { ref, path: subfolder } = publicSource(declared.source);
   return withRemote(root, declared, async (remote) => {
     const checkout = await checkOut(remote, commit ?? (await resolveRef(remote, ref)), subfolder);
-    return { commit: checkout.commit, files: selectFiles(new Disk(checkout.folder), sourceName(declared)) };
+    return { commit: checkout.commit, files: selectFiles(checkout.disk, sourceName(declared)) };
   });
 }
 

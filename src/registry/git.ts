@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { finding, Refusal, refuse } from '../diagnostics/diagnostic.js';
-import { refuseOverLimit } from '../files/disk.js';
+import type { Change } from '../files/change.js';
+import { Disk, refuseOverLimit } from '../files/disk.js';
 import { redactSecrets } from '../standard/secrets.js';
 import { isCommitId, publicUrl } from '../workspace/pins.js';
 import { SOURCE_LIMIT } from './select.js';
@@ -45,6 +46,8 @@ async function git({ url, scratch }: Remote, ...args: string[]): Promise<string>
   const settings = [
     `core.hooksPath=${path.join(scratch, 'no-hooks')}`,
     'core.fsmonitor=false',
+    // Not every system can make symlinks. So each is written as a file that holds its target, and huoban follows it.
+    'core.symlinks=false',
     'maintenance.auto=false',
   ];
   const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
@@ -102,25 +105,38 @@ async function fetchCommit(remote: Remote, commit: string): Promise<string> {
   return found?.trim() ?? refuse('source-unavailable', `it has no commit ${commit}.`);
 }
 
-/** Puts one folder of a commit in the scratch folder. Submodules stay empty. */
+/** The files of a folder of a commit. */
+async function listTree(
+  remote: Remote,
+  tree: string,
+): Promise<{ path: string; size: number; isLink: boolean }[] | undefined> {
+  const listing = await orNothing(git(remote, 'ls-tree', '-r', '-l', '-z', tree));
+  return listing?.split('\0').flatMap((line) => {
+    const [, mode, size, file] = /^(\d+) blob \w+ +(\d+)\t(.*)/s.exec(line) ?? [];
+    return file ? { path: file, size: Number(size), isLink: mode === '120000' } : [];
+  });
+}
+
+/** Puts one folder of a commit in the scratch folder, and opens it. Submodules stay empty. */
 export async function checkOut(
   remote: Remote,
   wanted: string,
   subfolder = '',
-): Promise<{ commit: string; folder: string }> {
+): Promise<{ commit: string; disk: Disk }> {
   const commit = await fetchCommit(remote, wanted);
   const tree = `${commit}:${subfolder}`;
-  const listing = await orNothing(git(remote, 'ls-tree', '-r', '-l', tree));
-  if (listing === undefined) refuse('source-unavailable', `it has no folder ${subfolder}.`);
-  const sizes = [...listing.matchAll(/^\d+ blob \w+ +(\d+)/gm)].map(([, size]) => Number(size));
-  refuseOverLimit(
-    'it',
-    sizes.reduce((sum, size) => sum + size, 0),
-    SOURCE_LIMIT,
-  );
+  const files = (await listTree(remote, tree)) ?? refuse('source-unavailable', `it has no folder ${subfolder}.`);
+  const bytes = files.reduce((sum, { size }) => sum + size, 0);
+  refuseOverLimit('it', bytes, SOURCE_LIMIT);
   const [info, folder] = [path.join(remote.scratch, 'repository', 'info'), path.join(remote.scratch, 'files')];
   for (const made of [info, folder]) fs.mkdirSync(made, { recursive: true });
   fs.writeFileSync(path.join(info, 'attributes'), PLAIN_BYTES);
   await git(remote, `--work-tree=${folder}`, 'read-tree', '--reset', '-u', '--no-recurse-submodules', tree);
-  return { commit, folder };
+  const disk = new Disk(folder);
+  const asLink = ({ path: file }: { path: string }): Change => ({
+    type: 'link',
+    path: file,
+    target: String(disk.bytes(file)),
+  });
+  return { commit, disk: disk.with(files.filter(({ isLink }) => isLink).map(asLink)) };
 }

@@ -3,10 +3,11 @@ import { refuseOverLimit, type Disk } from '../files/disk.js';
 import { baseName, foldCase, isPortablePath, isWithin, joinPath, parentOf, WORKSPACE } from '../files/paths.js';
 import { compareText } from '../standard/json.js';
 import { MAX_OBJECTS, type SizeLimit } from '../standard/limits.js';
-import { adapterFile, isFolderNote, isSkillFile, skillFolders } from '../workspace/adapter-sources.js';
+import { adapterFile, isFolderNote, SKILL_FILE, skillFolders } from '../workspace/adapter-sources.js';
 import { isDataFile, isMarkdownFile, looseFiles } from '../workspace/discover.js';
-import { readObjectFile, type ReadObjects } from '../workspace/object-files.js';
-import { skillMembership, vendoredObjectFiles } from '../workspace/vendored.js';
+import { noFaults, readObjectFiles } from '../workspace/object-files.js';
+import { isSkillPart } from '../workspace/skill-parts.js';
+import { isSourceSkill, skillMembership, vendoredObjectFiles } from '../workspace/vendored.js';
 import { isEntryOf } from '../workspace/workspace.js';
 
 export const SOURCE_LIMIT: SizeLimit = { bytes: 256 * 2 ** 20, subject: 'a source' };
@@ -18,9 +19,13 @@ const OBJECT_FOLDER = /^(?:adapters|flows|policies|profiles)(?:\/|$)/;
 const MARKDOWN_FOLDER = /^(?:agents|commands|profiles)(?:\/|$)/;
 const NOT_SHARED = /^(?:trust|registries|runs|archive|vendor|local)$/;
 // In the project's repository, git's own files would change how it tracks the copy.
-const NEVER_COPIED = /^(?:\.git(?:|attributes|ignore|modules)|\.DS_Store|node_modules)$/;
+const GIT_FILE = /^\.git(?:|attributes|ignore|modules)$/;
 
 export const isHidden = (file: string): boolean => /(?:^|\/)\./.test(file);
+
+/** A host would find a copy of a hidden folder such as `.claude/skills` by itself, reviewed or not. */
+const mayBeCopied = (file: string): boolean =>
+  isSkillPart(file) && !GIT_FILE.test(baseName(file)) && !isHidden(parentOf(file));
 
 /** A file that could not be read must not be taken for one that holds nothing. */
 const refuseUnread = (diagnostics: Diagnostic[]): void =>
@@ -32,17 +37,16 @@ interface Listing {
   badLinks: string[];
 }
 
-/** The paths below `base`, as if every symlink were a copy of what it leads to. */
+/** The paths below `base` that may be copied, as if every symlink were a copy of what it leads to. */
 function listSource(disk: Disk, base: string): Listing {
   const listing: Listing = { files: [], badLinks: [] };
+  const isOneSkill = !!disk.type(joinPath(base, SKILL_FILE));
   let seen = 0;
   const visit = (folder: string, above: string[]): void => {
     for (const [name, type] of disk.list(joinPath(base, folder))) {
-      if (NEVER_COPIED.test(name) || type === 'other') continue;
-      if (folder === '' && (name.startsWith('.') || NOT_SHARED.test(name)) && !disk.type(joinPath(base, 'SKILL.md')))
-        continue;
-      if (++seen > MAX_OBJECTS) refuse('limit-exceeded', `it has more files than the limit of ${MAX_OBJECTS}.`);
       const file = joinPath(folder, name);
+      if (type === 'other' || !mayBeCopied(file) || (NOT_SHARED.test(file) && !isOneSkill)) continue;
+      if (++seen > MAX_OBJECTS) refuse('limit-exceeded', `it has more files than the limit of ${MAX_OBJECTS}.`);
       const resolve = (): string => disk.resolve(joinPath(base, file));
       const real = type === 'link' ? collecting([], resolve) : resolve();
       if (real === undefined || above.includes(real) || !disk.type(real)) listing.badLinks.push(file);
@@ -54,17 +58,25 @@ function listSource(disk: Disk, base: string): Listing {
   return listing;
 }
 
+function refuseLink(link: string): never {
+  const message = `its symlink ${link} does not lead to a file or folder inside it.`;
+  return refuse('unsafe-path', message, undefined, 'Put the file itself in the source.');
+}
+
+/** Every file of a skill, by its path in the source. */
+function filesOfSkill(disk: Disk, folder: string): string[] {
+  const { files, badLinks } = listSource(disk, folder);
+  if (badLinks[0]) refuseLink(joinPath(folder, badLinks[0]));
+  return files.map((file) => joinPath(folder, file));
+}
+
 /** The objects, skills, subagents and commands among a source's files. */
 function sharedFiles(disk: Disk, base: string, { files, badLinks }: Listing): string[] {
-  const visibleSkills = files.filter((file) => isSkillFile(file) && !isHidden(file));
-  const isInSkill = skillMembership(visibleSkills);
+  const isInSkill = skillMembership(files);
   const mayBeShared = (file: string): boolean =>
     isDataFile(file) || OBJECT_FOLDER.test(file) || MARKDOWN_FOLDER.test(file) || isWithin('skills', file);
   const bad = badLinks.find((link) => isInSkill(link) || (!isHidden(link) && mayBeShared(link)));
-  if (bad) {
-    const message = `its symlink ${joinPath(base, bad)} does not lead to a file or folder inside it.`;
-    refuse('unsafe-path', message, undefined, 'Put the file itself in the source.');
-  }
+  if (bad) refuseLink(joinPath(base, bad));
   const diagnostics: Diagnostic[] = [];
   const looksLikeObjects = new Set(looseFiles(disk, [base], diagnostics).map(({ file }) => file));
   refuseUnread(diagnostics);
@@ -77,17 +89,16 @@ function sharedFiles(disk: Disk, base: string, { files, badLinks }: Listing): st
 
 /** The further files that the source's Adapters point at, as `[path in the copy, path in the source]`. */
 function pointedAt(disk: Disk, base: string, shared: string[]): [string, string][] {
-  const read: ReadObjects = { entries: [], diagnostics: [], brokenNames: new Set() };
-  for (const file of vendoredObjectFiles({ base, origin: 'project' }, shared)) readObjectFile(disk, file, read);
-  refuseUnread(read.diagnostics);
-  return read.entries.flatMap((entry) => {
+  const faults = noFaults();
+  const entries = readObjectFiles(disk, vendoredObjectFiles({ base, origin: 'project' }, shared), faults);
+  refuseUnread(faults.diagnostics);
+  return entries.flatMap((entry) => {
     const target = isEntryOf(entry, 'Adapter') ? adapterFile(disk, entry) : undefined;
     if (target === undefined) return [];
-    const files = isSkillFile(target) ? disk.walk(parentOf(target)) : [target];
+    const files = isSourceSkill(target) ? filesOfSkill(disk, parentOf(target)) : [target];
     return files.flatMap((file): [string, string][] => {
       const inCopy = base && isWithin(base, file) ? file.slice(base.length + 1) : file;
-      // A host would find a copy of `.claude/skills` by itself, reviewed or not.
-      return isHidden(parentOf(inCopy)) || NEVER_COPIED.test(baseName(file)) ? [] : [[inCopy, file]];
+      return mayBeCopied(inCopy) ? [[inCopy, file]] : [];
     });
   });
 }
@@ -105,7 +116,7 @@ function refuseUnportable(paths: Iterable<string>): void {
 /** Skills load only from `skills/`, so one that is kept elsewhere moves there, unless it mirrors one that is. */
 function placesInCopy(shared: string[], name: string): [inCopy: string, file: string][] {
   const isInPlace = (file: string): boolean => isWithin('skills', file);
-  const skillFiles = shared.filter(isSkillFile);
+  const skillFiles = shared.filter(isSourceSkill);
   const names = new Set(skillFolders(skillFiles.filter(isInPlace)).map(baseName));
   const strays = skillFiles.filter((file) => !isInPlace(file));
   const isStray = skillMembership(strays);

@@ -5,7 +5,7 @@ import type { Disk } from '../files/disk.js';
 import { isPortablePath, LOCAL, WORKSPACE } from '../files/paths.js';
 import { nodeCrypto } from '../standard/crypto.js';
 import { toName } from '../standard/objects.js';
-import { readObjectFile, type ReadObjects } from '../workspace/object-files.js';
+import { noFaults, readObjectFiles } from '../workspace/object-files.js';
 import { isEntryOf, type Entry } from '../workspace/workspace.js';
 
 export const RUNS = `${WORKSPACE}/runs`;
@@ -44,10 +44,11 @@ export function runFolder(disk: Disk, word: string): string | undefined {
 export function keptRunEntry(disk: Disk, name: string): Entry<'Run'> | undefined {
   const folder = runFolder(disk, name);
   if (!folder) return undefined;
-  const read: ReadObjects = { entries: [], diagnostics: [], brokenNames: new Set() };
-  readObjectFile(disk, { file: `${folder}/${LOCKED_FILE}`, base: WORKSPACE, origin: 'project', applies: [] }, read);
-  refuseOnErrors(read.diagnostics);
-  return read.entries.find((entry) => isEntryOf(entry, 'Run'));
+  const faults = noFaults();
+  const file = `${folder}/${LOCKED_FILE}`;
+  const entries = readObjectFiles(disk, [{ file, base: WORKSPACE, origin: 'project', applies: [] }], faults);
+  refuseOnErrors(faults.diagnostics);
+  return entries.find((entry) => isEntryOf(entry, 'Run'));
 }
 
 function onlyRun(disk: Disk): string {

@@ -1,11 +1,11 @@
-import { collecting, findingsOf, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { collecting, findingsOf, refuse, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Disk } from '../files/disk.js';
 import type { SourceDocument } from '../formats/document.js';
 import { parseJson } from '../formats/json.js';
 import { parseYaml } from '../formats/yaml.js';
 import { API_VERSION } from '../standard/envelope.js';
 import { formatPath, isMap, valueAt, type ValuePath } from '../standard/json.js';
-import { OBJECT_FILE } from '../standard/limits.js';
+import { MAX_OBJECTS, OBJECT_FILE } from '../standard/limits.js';
 import { isKind, type HuobanObject, type Kind } from '../standard/objects.js';
 import type { ObjectFile } from './discover.js';
 import { kindFinding } from './kind-findings.js';
@@ -15,13 +15,19 @@ import { schemaFindings } from './schema-findings.js';
 import { schemaErrors } from './schemas.js';
 import type { Entry } from './workspace.js';
 
-export interface ReadObjects {
-  entries: Entry[];
+/** What went wrong in reading objects. */
+export interface Faults {
   diagnostics: Diagnostic[];
   /** Words from whatever failed to load. A reference to one of them is no second mistake. */
   brokenNames: Set<string>;
   /** What is sound of each object that fails its schema, so that its references are checked in the same go. */
-  faulty?: Entry[];
+  faulty: Entry[];
+}
+
+export const noFaults = (): Faults => ({ diagnostics: [], brokenNames: new Set(), faulty: [] });
+
+export function refuseTooManyObjects(count: number): void {
+  if (count > MAX_OBJECTS) refuse('limit-exceeded', `There are more objects than the limit of ${MAX_OBJECTS}.`);
 }
 
 function within(document: SourceDocument, index: number): SourceDocument {
@@ -33,16 +39,19 @@ function within(document: SourceDocument, index: number): SourceDocument {
   };
 }
 
+/** A document that is a list holds an object in each item. */
+function itemsOf(document: SourceDocument): SourceDocument[] {
+  if (!Array.isArray(document.value)) return [document];
+  refuseTooManyObjects(document.value.length);
+  return document.value.map((_, index) => within(document, index));
+}
+
 function documentsOf({ file, profileName }: ObjectFile, text: string, diagnostics: Diagnostic[]): SourceDocument[] {
   if (profileName !== undefined) return [markdownProfile(file, text, profileName)];
   const documents = /\.json$/i.test(file)
     ? [parseJson(file, text)]
     : parseYaml(file, text, { onError: (error) => diagnostics.push(...findingsOf(error)) });
-  return documents
-    .flatMap((document) =>
-      Array.isArray(document.value) ? document.value.map((_, index) => within(document, index)) : document,
-    )
-    .filter(({ value }) => value !== null && value !== undefined);
+  return documents.flatMap(itemsOf).filter(({ value }) => value !== null && value !== undefined);
 }
 
 /** An object that fails its schema, less each field of its spec that has a mistake. */
@@ -65,13 +74,17 @@ const namesIn = ({ file, profileName }: ObjectFile, text = ''): string[] => [
   ...[...text.matchAll(/name["']?:\s*["']?([^\s"',}]+)/g)].map(([, name]) => name!),
 ];
 
-/** Adds the objects of one file, and what is wrong with them, to `read`. */
-export function readObjectFile(disk: Disk, source: ObjectFile, read: ReadObjects): void {
+type KindTest = (kind: Kind) => boolean;
+
+function readObjectFile(disk: Disk, source: ObjectFile, faults: Faults, isWanted: KindTest): Entry[] {
   const { profileName, ...placement } = source;
-  const { diagnostics, brokenNames } = read;
+  if (profileName !== undefined && !isWanted('Profile')) return [];
+  const { diagnostics, brokenNames, faulty } = faults;
   const before = diagnostics.length;
   const text = collecting(diagnostics, () => disk.text(source.file, OBJECT_FILE));
   const documents = text === undefined ? [] : collecting(diagnostics, () => documentsOf(source, text, diagnostics));
+  const label = profileName === undefined ? undefined : frontMatterLabel;
+  const entries: Entry[] = [];
   let isObscure = diagnostics.length > before;
   for (const document of documents ?? []) {
     const { value } = document;
@@ -81,16 +94,34 @@ export function readObjectFile(disk: Disk, source: ObjectFile, read: ReadObjects
       isObscure = true;
       continue;
     }
-    const label = profileName === undefined ? undefined : frontMatterLabel;
+    if (!isWanted(kind)) continue;
     const findings = schemaFindings(kind.toLowerCase(), document, label);
     if (findings.length === 0) {
-      read.entries.push({ object: value as HuobanObject, document, ...placement });
+      entries.push({ object: value as HuobanObject, document, ...placement });
       continue;
     }
     for (const found of findings) diagnostics.push(found);
     const object = soundPart(kind, value);
     brokenNames.add(object.metadata.name);
-    read.faulty?.push({ object, document, ...placement });
+    faulty.push({ object, document, ...placement });
   }
   if (isObscure) for (const name of namesIn(source, text)) brokenNames.add(name);
+  return entries;
+}
+
+/** The valid objects in these files. Those of a kind that is not wanted are not checked. */
+export function readObjectFiles(
+  disk: Disk,
+  files: readonly ObjectFile[],
+  faults: Faults,
+  isWanted: KindTest = () => true,
+): Entry[] {
+  refuseTooManyObjects(files.length);
+  let count = 0;
+  return files.flatMap((source) => {
+    const entries = readObjectFile(disk, source, faults, isWanted);
+    count += entries.length;
+    refuseTooManyObjects(count + faults.faulty.length);
+    return entries;
+  });
 }

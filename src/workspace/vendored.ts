@@ -3,19 +3,23 @@ import { countOf } from '../diagnostics/wording.js';
 import type { Disk } from '../files/disk.js';
 import { baseName, parentOf } from '../files/paths.js';
 import { hashContent } from '../files/text.js';
-import type { Kind } from '../standard/objects.js';
+import { KINDS, type Kind } from '../standard/objects.js';
 import { impliedAdapters, isSkillFile } from './adapter-sources.js';
 import { isDataFile, isMarkdownFile, nameFromPath, type ObjectFile } from './discover.js';
-import { readObjectFile, type ReadObjects } from './object-files.js';
+import { readObjectFiles, type Faults } from './object-files.js';
 import { pinFolder, readPins, sourceKey, sourceLabel, VENDOR, type Pin } from './pins.js';
 import { isEntryOf, nameOf, type Entry, type Placement } from './workspace.js';
 
 // A source may neither vouch for itself nor bring in further sources.
 const NEVER_VENDORED: readonly Kind[] = ['Trust', 'Registry'];
 
+/** Among subagents, commands and Profiles, `skill.md` is one of them that is named "skill". */
+export const isSourceSkill = (file: string): boolean =>
+  isSkillFile(file) && !/^(?:agents|commands|profiles)\/(?:.*\/)?skill\.md$/.test(file);
+
 /** Makes a test of whether one of `files` belongs to a skill, whose own YAML is not an object. */
 export function skillMembership(files: readonly string[]): (file: string) => boolean {
-  const folders = new Set(files.filter(isSkillFile).map(parentOf));
+  const folders = new Set(files.filter(isSourceSkill).map(parentOf));
   const isInSkill = (file: string): boolean =>
     file !== '' && (folders.has(parentOf(file)) || isInSkill(parentOf(file)));
   return isInSkill;
@@ -78,32 +82,30 @@ function withoutTrustRef(entry: Entry): Entry {
   return { ...entry, object: { ...entry.object, spec } };
 }
 
-function readCopy(disk: Disk, pin: Pin, registry: Entry<'Registry'>, read: ReadObjects): Entry[] {
+function readCopy(disk: Disk, pin: Pin, registry: Entry<'Registry'>, faults: Faults): Entry[] {
   const tree = { base: pinFolder(pin), origin: 'vendor', registry: pin.registry } as const;
-  const own: ReadObjects = { ...read, entries: [] };
-  for (const file of vendoredObjectFiles(tree, Object.keys(pin.files))) readObjectFile(disk, file, own);
-  const included = registry.object.spec.index?.includeKinds;
-  return [...own.entries, ...impliedAdapters(disk, tree, own.entries, read.diagnostics)]
-    .filter(({ object: { kind } }) => !NEVER_VENDORED.includes(kind) && (included?.includes(kind) ?? true))
-    .map(withoutTrustRef);
+  const included = registry.object.spec.index?.includeKinds ?? KINDS;
+  const isWanted = (kind: Kind): boolean => included.includes(kind) && !NEVER_VENDORED.includes(kind);
+  const written = readObjectFiles(disk, vendoredObjectFiles(tree, Object.keys(pin.files)), faults, isWanted);
+  const implied = isWanted('Adapter') ? impliedAdapters(disk, tree, written, faults.diagnostics) : [];
+  return [...written.map(withoutTrustRef), ...implied];
 }
 
-/** Adds the objects of the synced Registry sources to `read`, and returns where a copy is not what was pinned. */
-export function readVendored(disk: Disk, read: ReadObjects): Diagnostic[] {
+/** The objects synced from the Registries among `own`. A copy that is not what was pinned is a fault. */
+export function readVendored(disk: Disk, own: readonly Entry[], faults: Faults): Entry[] {
   const declared = new Map<string, Entry<'Registry'>>();
-  for (const entry of read.entries) {
+  for (const entry of own) {
     if (entry.origin !== 'project' || !isEntryOf(entry, 'Registry')) continue;
     for (const source of entry.object.spec.sources) declared.set(sourceKey(nameOf(entry), source), entry);
   }
-  const diagnostics: Diagnostic[] = [];
-  const pins = declared.size > 0 ? collecting(diagnostics, () => readPins(disk)) : [];
-  for (const pin of pins ?? []) {
+  if (declared.size === 0) return [];
+  const { diagnostics } = faults;
+  const objectsOf = (pin: Pin): Entry[] => {
     const registry = declared.get(sourceKey(pin.registry, pin.source));
-    if (!registry) continue;
-    collecting(diagnostics, () => {
-      for (const found of driftFindings(disk, pin)) diagnostics.push(found);
-      read.entries = read.entries.concat(readCopy(disk, pin, registry, read));
-    });
-  }
-  return diagnostics;
+    if (!registry) return [];
+    for (const found of driftFindings(disk, pin)) diagnostics.push(found);
+    return readCopy(disk, pin, registry, faults);
+  };
+  const pins = collecting(diagnostics, () => readPins(disk)) ?? [];
+  return pins.flatMap((pin) => collecting(diagnostics, () => objectsOf(pin)) ?? []);
 }

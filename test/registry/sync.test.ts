@@ -226,6 +226,51 @@ describe('what is taken', () => {
     expect(objectsOf(await sync(app))).toEqual(['Policy/baseline']);
   });
 
+  test('an invalid object of a kind that is not taken stops nothing', async () => {
+    const repo = repository({
+      'policies/baseline.yaml': BASELINE['policies/baseline.yaml'],
+      'profiles/open.md': '---\nname: open\n',
+      'flows/bad.yaml': object('Flow', 'bad', { stage: [] }),
+    });
+    const spec = { sources: [gitSource(repo)], index: { includeKinds: ['Policy'] } };
+    const app = consumer([], {}, { [REGISTRY_FILE]: object('Registry', 'org', spec) });
+    expect(objectsOf(await sync(app))).toEqual(['Policy/baseline']);
+  });
+
+  test.each([false, true])("a skill's own files, and no hidden folder or local file; Adapter: %s", async (adapted) => {
+    const source = { type: 'skillMd', path: 'skills/review' };
+    const spec = { source, capabilities: [], sideEffects: { declared: [] } };
+    const org = project({
+      ...(adapted && { 'adapters/review.yaml': object('Adapter', 'review', spec) }),
+      'lib/notes.txt': 'Notes.',
+      'skills/review/SKILL.md': skill('review'),
+      'skills/review/lib': { link: '../../lib' },
+      'skills/review/.env': 'TOKEN=mine',
+      'skills/review/.env.example': 'TOKEN=',
+      'skills/review/.claude/skills/unreviewed/SKILL.md': skill('unreviewed'),
+      'skills/review/node_modules/a/index.js': '',
+      'skills/review/__pycache__/a.pyc': '',
+    });
+    const app = consumer([{ type: 'local', path: org.root }]);
+    await sync(app);
+    expect(Object.keys(pinsOf(app)[0].files).filter((file) => !file.startsWith('adapters/'))).toEqual(
+      ['.env.example', 'SKILL.md', 'lib/notes.txt'].map((file) => `skills/review/${file}`),
+    );
+  });
+
+  test('a command named "skill" is a command', async () => {
+    const repo = repository({ 'commands/skill.md': 'Make a skill.', 'commands/ship.md': 'Ship.' });
+    expect(objectsOf(await sync(consumer([gitSource(repo)])))).toEqual(['Adapter/ship', 'Adapter/skill']);
+  });
+
+  test('what a symlink leads to, also where git makes no symlinks', () => {
+    const repo = repository({ 'notes.txt': 'Use tabs.', 'profiles/style.md': { link: '../notes.txt' } });
+    const app = consumer([gitSource(repo)]);
+    const env = { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'core.symlinks', GIT_CONFIG_VALUE_0: 'false' };
+    app.run(['registry', 'sync'], { env });
+    expect(app.read(inCopy(app, 'profiles/style.md'))).toBe('Use tabs.');
+  });
+
   test('nothing from a source with an invalid object', async () => {
     const app = consumer([gitSource(repository({ 'policies/bad.yaml': object('Policy', 'bad', { rule: [] }) }))]);
     expect((await sync(app)).diagnostics).toMatchObject([
