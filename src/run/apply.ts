@@ -42,13 +42,12 @@ export function select(ledger: Ledger, { checkpoint, proposal }: PendingProposal
   if (!sameValue(fragments, checkpoint.selected ?? [])) append(ledger, { type: 'selected', fragments, by });
 }
 
-/** Writes the ticked fragments, in the same transaction as the decision, and gives them. */
-export function applySelected(
-  ledger: Ledger,
-  { checkpoint, proposal, budget }: PendingProposal,
-  verdict: Verdict,
-  confirmed: boolean,
-): Fragment[] {
+export const selectedFragments = ({ checkpoint, proposal }: PendingProposal): Fragment[] =>
+  checkpoint.selected?.map((number) => proposal.fragments[number - 1]!) ?? [];
+
+/** Writes the ticked fragments, in the same transaction as the decision. */
+export function applySelected(ledger: Ledger, pending: PendingProposal, verdict: Verdict, confirmed: boolean): void {
+  const { checkpoint, proposal, budget } = pending;
   const { disk, state } = ledger;
   const applied = checkpoint.selected ?? [];
   if (applied.length === 0) refuse('invalid-decision', 'No fragment is selected.', undefined, 'Pass --select 1,2.');
@@ -57,7 +56,7 @@ export function applySelected(
     refuse('invalid-decision', message, undefined, 'Once the person has read them, add --confirm-dependencies.');
   }
   refuseOnErrors(overBudget(disk, proposal, budget));
-  const fragments = applied.map((number) => proposal.fragments[number - 1]!);
+  const fragments = selectedFragments(pending);
   const ticked = new Set(applied);
   const left = proposal.fragments.flatMap((_, index) => (ticked.has(index + 1) ? [] : index + 1));
   const fixed = fragments.flatMap(({ fixes = [] }) => fixes.flatMap((id) => recordNamed(state, id) ?? []));
@@ -69,5 +68,4 @@ export function applySelected(
     hashes: checkpoint.hashes,
     fixes: unique(fixed.flatMap((finding) => (isClosed(finding) ? [] : finding.id))),
   });
-  return fragments;
 }

@@ -110,7 +110,7 @@ function standing({ records, proposals, evidence }: Brief): string {
 function handlers({ run, handlers: due }: Brief): string {
   const each = due.map(({ role, event, stage, instructions, timeoutSeconds }) =>
     blocks(
-      `### ${role}, on ${event} at ${stage}${timeoutSeconds ? `, within ${timeoutSeconds} s` : ''}`,
+      `### ${role}, on ${event} at ${stage}, within ${timeoutSeconds} s`,
       instructions,
       `Then run \`huoban run record ${run} handler ${shellWord(role)}\`, with \`--failed\` if it did not succeed.`,
     ),

@@ -12,10 +12,10 @@ import { draftPath } from './outputs.js';
 import { describePredicate, evidenceRead, factsRead, holds } from './predicate.js';
 import {
   factsOf,
-  handlerPermit,
+  handlersDue,
   hashesOf,
   inHand,
-  providerOf,
+  providerInHand,
   repetitionInHand,
   stageNamed,
   type RunState,
@@ -70,7 +70,7 @@ export interface HandlerBrief {
   event: LifecycleEvent;
   stage: string;
   instructions: string;
-  timeoutSeconds?: number;
+  timeoutSeconds: number;
 }
 
 /** All that whoever continues a Run needs. It has `stage` while running, and `checkpoint` while waiting. */
@@ -129,7 +129,7 @@ function submitCommand(state: RunState, { id, outputs = [], outcomes = [] }: Sta
 function assignment(ledger: Ledger): Assignment {
   const { state } = ledger;
   const { stage, rounds, result } = inHand(state);
-  const { object, instructions, sideEffects, folder } = providerOf(state, stage.requires?.role)!;
+  const { object, instructions, sideEffects, folder } = providerInHand(state);
   const [facts, repetition] = [factsOf(state), repetitionInHand(state)];
   const checks = (stage.checks ?? []).filter(({ when }) => mayHold(when, facts));
   const outcomes = (stage.outcomes ?? []).filter(({ when }) => mayHold(when, facts));
@@ -194,11 +194,9 @@ export function briefOf(ledger: Ledger): Brief {
     records: reanchored(disk, [...state.records.values()].filter(stillCounts)),
     proposals: state.checkpoints.filter(({ cause, decision }) => cause === 'proposal' && decision),
     evidence: state.evidence.filter(({ step }) => step === state.step),
-    handlers: state.due.flatMap(({ handler: { role, event, timeoutSeconds }, stage }) => {
-      const { instructions, approval } = providerOf(state, role)!;
-      // A handler that the Policy asks about is not handed out before its Checkpoint is approved.
-      if (approval && !state.permitted.has(handlerPermit(role))) return [];
-      return compact({ role, event, stage, instructions: withRunName(instructions, state), timeoutSeconds });
+    handlers: handlersDue(state).map(({ handler: { role, event, timeoutSeconds }, stage }) => {
+      const instructions = withRunName(state.locked.providers[role]!.instructions, state);
+      return { role, event, stage, instructions, timeoutSeconds };
     }),
   });
 }

@@ -5,6 +5,7 @@ import { LOCAL } from '../files/paths.js';
 import { parseJson } from '../formats/json.js';
 import { isMap, unique, valueAt, type JsonMap } from '../standard/json.js';
 import { fileHash, type Ledger } from './ledger.js';
+import type { GivenOutput } from './outputs.js';
 import { projectFiles } from './project-hash.js';
 import { inHand, type RunState } from './state.js';
 
@@ -25,14 +26,15 @@ export function baselineChanges(disk: Disk, state: RunState): Change[] {
   return [writing(baselineFile(state), formatJson({ step: state.step, files }))];
 }
 
-/** The files that changed during a read-only stage, other than its outputs. */
-export function editedInStage({ disk, state }: Ledger, outputs: readonly string[]): string[] {
+/** The files that changed during a read-only stage, other than its outputs, if any did. */
+export function editedInStage({ disk, state }: Ledger, outputs: readonly GivenOutput[]): string[] | undefined {
   const before = inHand(state).stage.readOnly && readBaseline(disk, state);
-  if (!before) return [];
+  if (!before) return undefined;
   const now = new Map(projectFiles(disk));
-  return unique([...now.keys(), ...Object.keys(before)]).filter(
-    (file) => now.get(file) !== valueAt(before, [file]) && !outputs.includes(file),
+  const edited = unique([...now.keys(), ...Object.keys(before)]).filter(
+    (path) => now.get(path) !== valueAt(before, [path]) && outputs.every(({ file }) => file !== path),
   );
+  return edited.length > 0 ? edited : undefined;
 }
 
 /** Warns of a submitted file that differs from the copy that a person has approved, or is asked to. */

@@ -8,7 +8,7 @@ import { newFinding } from './findings.js';
 import { append, fileHash, type Ledger } from './ledger.js';
 import { folded } from './predicate.js';
 import { repeatedRecord } from './records.js';
-import { inHand, lockedRules } from './state.js';
+import { handlersDue, inHand, lockedRules } from './state.js';
 
 const MOST_DECISIONS = 50;
 
@@ -90,7 +90,7 @@ const RECORDERS = {
     if (known !== hash) refuse('file-changed', `${path} has changed since it was read.`, { file: path });
   },
   handler(ledger, role, { failed, note }) {
-    if (!ledger.state.due.some(({ handler }) => handler.role === role))
+    if (!handlersDue(ledger.state).some(({ handler }) => handler.role === role))
       refuse('invalid-record', `No handler "${role}" is due.`, undefined, '`huoban run next` lists those that are.');
     append(ledger, { type: 'handled', role, ok: !failed, note });
   },

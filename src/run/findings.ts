@@ -1,5 +1,6 @@
 import { collecting, refuse } from '../diagnostics/diagnostic.js';
 import type { Disk } from '../files/disk.js';
+import { gitIgnores } from '../files/gitignore.js';
 import { normalizePath } from '../files/paths.js';
 import { hashBytes } from '../standard/hash.js';
 import { compact, groupBy } from '../standard/json.js';
@@ -14,6 +15,12 @@ const linesOf = (disk: Disk, path: string): string[] =>
   collecting([], () => disk.text(path, OBJECT_FILE))?.split('\n') ?? [];
 
 const anchorOf = (line: string): string => hashBytes(line.trim());
+
+/** A Run is tracked, and a short line can be guessed from its hash, so a git-ignored file gives none. */
+function anchorAt(disk: Disk, path: string, line: number): string | undefined {
+  const text = linesOf(disk, path)[line - 1];
+  return text === undefined || gitIgnores(disk)(disk.resolve(path)) ? undefined : anchorOf(text);
+}
 
 export interface ReportedFinding {
   id?: string;
@@ -32,8 +39,7 @@ export function newFinding(disk: Disk, state: RunState, reported: ReportedFindin
   if (known && (known.type !== 'finding' || known.path !== path))
     refuse('invalid-record', `${known.id} is already "${known.text}".`, undefined, 'Give a new finding a new id.');
   const line = Number(/\d+/.exec(String(reported.line))?.[0] ?? suffix) || undefined;
-  const text = path && line ? linesOf(disk, path)[line - 1] : undefined;
-  const anchor = text === undefined ? undefined : anchorOf(text);
+  const anchor = path && line ? anchorAt(disk, path, line) : undefined;
   return compact({ ...reported, type: 'finding', id: reported.id || undefined, path, line, anchor });
 }
 

@@ -111,8 +111,17 @@ function checkOutputs(checker: Checker, { outputs = [] }: Stage, index: number):
   });
 }
 
+/** While rows are left, leaving the repeated stages starts the next row, so an outcome would not get where it says. */
+function checkStaysInRow({ positions, report }: Checker, { id, outcomes = [] }: Stage, last: number): void {
+  outcomes.forEach(({ name, next = id }, at) => {
+    if ((positions.get(next) ?? 0) <= last + 1) return;
+    const message = `Stage "${id}" is repeated, so the outcome "${name}" cannot jump ahead to "${next}".`;
+    const hint = 'Go to the stage after the repeated ones, which finishes the row, or end the Run with `end`.';
+    report(['stages', positions.get(id)!, 'outcomes', at, 'next'], message, hint);
+  });
+}
+
 function checkStages(checker: Checker): void {
-  let repeatedUpTo = -1;
   checker.flow.stages.forEach((stage, index) => {
     const path = ['stages', index];
     checkPredicate(checker, stage.when, [...path, 'when'], BETWEEN_STAGES);
@@ -123,13 +132,22 @@ function checkStages(checker: Checker): void {
     stage.independentOf?.forEach((id, at) => checkStageName(checker, id, [...path, 'independentOf', at]));
     checkOutcomes(checker, stage, index);
     checkOutputs(checker, stage, index);
-    if (!stage.forEach) return;
-    const { of, through = stage.id, when } = stage.forEach;
-    if (index <= repeatedUpTo) checker.report([...path, 'forEach'], 'Repeated stages cannot be nested.');
-    checkFact(checker, { of }, [...path, 'forEach', 'of'], ['outputs', 'findings']);
-    checkStageName(checker, through, [...path, 'forEach', 'through'], [index, Infinity]);
-    checkPredicate(checker, when, [...path, 'forEach', 'when'], BETWEEN_STAGES);
-    repeatedUpTo = checker.positions.get(through) ?? index;
+  });
+}
+
+function checkRepetitions(checker: Checker): void {
+  let repeatedUpTo = -1;
+  checker.flow.stages.forEach((stage, index) => {
+    if (stage.forEach) {
+      const { of, through = stage.id, when } = stage.forEach;
+      const path = ['stages', index, 'forEach'];
+      if (index <= repeatedUpTo) checker.report(path, 'Repeated stages cannot be nested.');
+      checkFact(checker, { of }, [...path, 'of'], ['outputs', 'findings']);
+      checkStageName(checker, through, [...path, 'through'], [index, Infinity]);
+      checkPredicate(checker, when, [...path, 'when'], BETWEEN_STAGES);
+      repeatedUpTo = checker.positions.get(through) ?? index;
+    }
+    if (index <= repeatedUpTo) checkStaysInRow(checker, stage, repeatedUpTo);
   });
 }
 
@@ -144,6 +162,7 @@ export function checkRouting(entry: Entry<'Flow'>): Diagnostic[] {
   const checker = { flow, facts, report, positions: new Map(flow.stages.map(({ id }, at) => [id, at])) };
   checkParameters(checker);
   checkStages(checker);
+  checkRepetitions(checker);
   checkPredicate(checker, flow.handoff, ['handoff'], BETWEEN_STAGES);
   flow.checkpoints?.forEach(({ after, when, returnTo }, index) => {
     checkPredicate(checker, when, ['checkpoints', index, 'when'], AFTER_A_STAGE);

@@ -1,5 +1,5 @@
 import { countOf } from '../diagnostics/wording.js';
-import { compact, unique } from '../standard/json.js';
+import { compact } from '../standard/json.js';
 import type { Decision } from '../standard/kinds/run-progress.js';
 import type { LockedRun, RunEvent, Submission } from './events.js';
 import { raise, voidAdvice, voidApprovals, withdrawPending } from './gates.js';
@@ -8,11 +8,10 @@ import { addRecord } from './records.js';
 import * as routing from './routing.js';
 import {
   announce,
-  handlerPermit,
   independenceOf,
   inHand,
   initialState,
-  providerOf,
+  providerInHand,
   setResult,
   type Gate,
   type RunState,
@@ -23,20 +22,18 @@ type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;
 function keepResult(state: RunState, submission: Submission): void {
   const current = inHand(state);
   const round = ++current.rounds;
-  setResult(state, submission);
+  current.step = state.step;
+  setResult(state, current, submission);
   current.independence = independenceOf(state, submission.by);
   current.actors.add(folded(submission.by ?? ''));
-  for (const { name } of current.stage.outputs ?? []) state.outputs.delete(name);
-  for (const { name, file, hash, facts, source } of submission.outputs) {
+  for (const { name, file, hash, source } of submission.outputs) {
     const artifact = { stage: submission.stage, output: name, round, path: `${state.folder}/${file}`, hash };
-    state.outputs.set(name, facts);
     state.artifacts.push(artifact);
     if (source) state.sources.set(source, artifact);
   }
 }
 
 function accept(state: RunState, submission: Submission, time: string): void {
-  withdrawPending(state);
   keepResult(state, submission);
   const to = routing.destinationOf(state, routing.outcomeInHand(state));
   const proposal = submission.outputs.some(({ basis }) => basis) ? (['proposal'] as const) : [];
@@ -48,46 +45,56 @@ function accept(state: RunState, submission: Submission, time: string): void {
   };
   for (const target of submission.edited ?? [])
     state.effects.push({ type: 'writeFile', target, stage: submission.stage, time, declared: false });
+  const waitingBefore = state.pending.length;
   for (const record of submission.records) addRecord(state, record);
+  const questions = state.pending.slice(waitingBefore);
   const waived = declared.filter((gate) => gate.waivable && routing.isRequired(state, gate)).map(routing.reasonOf);
-  if (waived.length > 0) for (const { checkpoint } of state.pending) checkpoint.approves = waived;
+  if (waived.length > 0) for (const { checkpoint } of questions) checkpoint.approves = waived;
 }
 
 function countRefusal(state: RunState, { stage, problems, submission }: EventOf<'refused'>): void {
   state.refusals++;
   if (!submission) return;
-  withdrawPending(state);
   announce(state, 'stageFailed');
   const reason = `Stage ${stage} was refused ${countOf(state.refusals, 'time')}. ${problems.join(' ')}`;
   raise(state, 'attempts', reason, { held: submission, returnTo: routing.stagesSoFar(state, state.at) });
 }
 
-function approve(state: RunState, { checkpoint, permit, grant, held, loop }: Gate, { time }: Decision): void {
-  if (permit) state.permitted.add(permit);
-  if (grant) state.grants.add(grant);
-  if (['flow', 'limit', 'attempts'].includes(checkpoint.cause)) state.approvals.push(checkpoint);
+function approve(state: RunState, { checkpoint, handler, grant, held, loop }: Gate, { time }: Decision): void {
+  if (handler) state.withheld.delete(handler);
+  else if (grant) state.grants.add(grant);
+  // What has happened stays accepted, even if its stage is done again.
+  else if (checkpoint.cause !== 'effect') state.approvals.push(checkpoint);
   if (held) accept(state, held, time);
-  if (loop && loop !== routing.REVISION) routing.acceptAsIs(state);
+  if (loop && loop.key !== routing.REVISION) routing.acceptAsIs(state);
 }
 
-function sendBack(state: RunState, { checkpoint, declared, loop }: Gate, decision: Decision): void {
-  const to = state.positions.get(decision.to!)!;
-  if (declared && routing.stopsAtLimit(state, { key: routing.REVISION, limit: declared.limit, to })) return;
-  if (declared || loop) routing.countLoop(state, loop ?? routing.REVISION, to);
-  const words = decision.note ?? (loop && state.checkpoints.at(-2)?.decision?.note);
-  const why = `${decision.by} asked for changes at stage ${checkpoint.stage}`;
+function sendBack(state: RunState, { checkpoint, declared, loop }: Gate, { by, note, to: stage }: Decision): void {
+  const to = state.positions.get(stage!)!;
+  const revision = declared && { key: routing.REVISION, limit: declared.limit, to, words: note };
+  if (revision && routing.stopsAtLimit(state, revision)) return;
+  const taken = revision ?? loop;
+  if (taken) routing.countLoop(state, taken.key, to);
+  const words = [loop?.words, note].filter(Boolean).join('\n');
   const cause = ['flow', 'proposal', 'user'].includes(checkpoint.cause) ? '' : ` (${checkpoint.reason})`;
-  routing.goBack(state, to, `${why}${cause}${words ? `:\n${words}` : '.'}`, checkpoint.hashes);
+  const why = `${by} asked for changes at stage ${checkpoint.stage}${cause}${words ? `:\n${words}` : '.'}`;
+  routing.goBack(state, to, why, checkpoint.hashes);
 }
 
-const PHASES = { requestChanges: 'ChangesRequested', reject: 'Rejected' } as const;
+const PHASES = {
+  approve: 'Approved',
+  answer: 'Approved',
+  apply: 'Approved',
+  requestChanges: 'ChangesRequested',
+  reject: 'Rejected',
+} as const;
 
 function decide(state: RunState, event: EventOf<'decided'>): void {
   const gate = state.pending.shift()!;
   const { checkpoint, record } = gate;
   const decision = (checkpoint.decision = { ...event.decision, time: event.time });
   const { action, note } = decision;
-  checkpoint.phase = action in PHASES ? PHASES[action as keyof typeof PHASES] : 'Approved';
+  checkpoint.phase = PHASES[action];
   announce(state, 'checkpointResolved');
   if (record) Object.assign(state.records.get(record)!, note ? { state: 'answered', note } : { state: 'void' });
   for (const id of event.fixes ?? []) state.records.get(id)!.state = 'pendingVerification';
@@ -99,8 +106,8 @@ function decide(state: RunState, event: EventOf<'decided'>): void {
 }
 
 function observe(state: RunState, { effect, target, time }: EventOf<'observed'>): void {
-  const { id, requires } = inHand(state).stage;
-  const declared = state.grants.has(effect) || !!providerOf(state, requires?.role)?.sideEffects.includes(effect);
+  const { id } = inHand(state).stage;
+  const declared = state.grants.has(effect) || providerInHand(state).sideEffects.includes(effect);
   state.effects.push(compact({ type: effect, target, stage: id, time, declared }));
   if (!declared) raise(state, 'effect', `Stage ${id} caused ${effect}${target ? ` on ${target}` : ''}, undeclared.`);
 }
@@ -108,8 +115,17 @@ function observe(state: RunState, { effect, target, time }: EventOf<'observed'>)
 function settleHandler(state: RunState, { role, ok }: EventOf<'handled'>): void {
   const due = state.due.find(({ handler }) => handler.role === role);
   if (!due) return;
-  const tries = due.handler.delivery === 'atMostOnce' ? 1 : (due.handler.retry?.maxAttempts ?? 1);
-  if (++due.attempts >= tries || ok) state.due.splice(state.due.indexOf(due), 1);
+  due.attempts++;
+  if (ok || due.attempts >= due.handler.maxAttempts) state.due.splice(state.due.indexOf(due), 1);
+}
+
+function askAboutHandlers(state: RunState): void {
+  for (const { role } of state.locked.flow.lifecycle?.handlers ?? []) {
+    const { approval } = state.locked.providers[role]!;
+    if (!approval || state.withheld.has(role)) continue;
+    state.withheld.add(role);
+    raise(state, 'policy', `The handler ${role}: ${approval}`, { handler: role });
+  }
 }
 
 type Reducers = { [Type in RunEvent['type']]?: (state: RunState, event: EventOf<Type>) => unknown };
@@ -117,13 +133,14 @@ type Reducers = { [Type in RunEvent['type']]?: (state: RunState, event: EventOf<
 const REDUCERS: Reducers = {
   started(state) {
     announce(state, 'runStarted');
-    for (const role of unique(state.locked.flow.lifecycle?.handlers?.map((handler) => handler.role) ?? [])) {
-      const reason = providerOf(state, role)?.approval;
-      if (reason) raise(state, 'policy', `The handler ${role}: ${reason}`, { permit: handlerPermit(role) });
-    }
+    askAboutHandlers(state);
     routing.enter(state, 0);
   },
-  submitted: (state, { submission, time }) => accept(state, submission, time),
+  submitted(state, { submission, time }) {
+    // It may take the place of a proposal that waits.
+    withdrawPending(state);
+    accept(state, submission, time);
+  },
   refused: countRefusal,
   decided: decide,
   interrupted: (state) =>

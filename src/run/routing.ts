@@ -8,12 +8,13 @@ import {
   factsOf,
   hashesOf,
   inHand,
-  providerOf,
+  providerInHand,
   repetitionInHand,
   rowId,
   setResult,
   stageNamed,
   type Destination,
+  type Loop,
   type RunState,
 } from './state.js';
 
@@ -40,7 +41,9 @@ function forgetFrom(state: RunState, at: number): void {
 /** Past the last repeated stage, the next row starts again at the first. */
 function nextRow(state: RunState, at: number): number {
   const repetition = repetitionInHand(state);
-  if (!repetition || at <= repetition.last || ++repetition.done === repetition.rows.length) return at;
+  if (!repetition || at <= repetition.last) return at;
+  repetition.done++;
+  if (repetition.done === repetition.rows.length) return at;
   forgetFrom(state, repetition.first);
   return repetition.first;
 }
@@ -57,28 +60,35 @@ function beginRepetition(state: RunState, first: number): void {
 export function enter(state: RunState, from: number): void {
   for (let at = nextRow(state, from); at < state.stages.length; at = nextRow(state, at + 1)) {
     beginRepetition(state, at);
-    const { stage } = state.stages[at]!;
-    if (!holds(stage.when, factsOf(state))) {
+    const next = state.stages[at]!;
+    if (!holds(next.stage.when, factsOf(state))) {
       state.trail.push({ at, skipped: true });
+      // What it gave in an earlier round was for other work, and no approval covers it now.
+      setResult(state, next, undefined);
       continue;
     }
     Object.assign(state, { at, step: state.step + 1, refusals: 0, grants: new Set() });
     announce(state, 'stageStarted');
-    const reason = providerOf(state, stage.requires?.role)?.approval;
-    if (reason && !state.permitted.has(stage.id)) raise(state, 'policy', reason, { permit: stage.id });
+    const { approval } = providerInHand(state);
+    if (approval) raise(state, 'policy', approval);
     return;
   }
   endRun(state, 'Completed');
+}
+
+function isFinishedRow({ repetitions }: RunState, at: number, item: string | undefined): boolean {
+  const repetition = repetitions.find(({ first, last }) => first <= at && at <= last);
+  return !!repetition?.rows.some((_, index) => index < repetition.done && rowId(repetition, index) === item);
 }
 
 /** Goes back to a stage. What was approved from there on is void, apart from rows that are finished. */
 export function goBack(state: RunState, to: number, why: string, hashes: StringMap): void {
   withdrawPending(state);
   state.repetitions = state.repetitions.filter(({ first }) => first <= to);
-  const finished = new Set(
-    state.repetitions.flatMap((begun) => begun.rows.slice(0, begun.done).map((_, index) => rowId(begun, index))),
-  );
-  voidApprovals(state, ({ stage, item = '' }) => state.positions.get(stage)! >= to && !finished.has(item));
+  voidApprovals(state, ({ stage, item }) => {
+    const at = state.positions.get(stage)!;
+    return at >= to && !isFinishedRow(state, at, item);
+  });
   forgetFrom(state, to);
   state.returned = { why, artifacts: Object.keys(hashes) };
   enter(state, to);
@@ -89,13 +99,6 @@ export const stagesSoFar = (state: RunState, first: number): string[] =>
   unique([first, ...state.trail.flatMap(({ at, skipped }) => (skipped ? [] : at)), state.at]).map(
     (at) => state.stages[at]!.stage.id,
   );
-
-export interface Loop {
-  /** Names its counter, among those of the stage in hand. */
-  key: string;
-  limit: number | undefined;
-  to: number;
-}
 
 export const REVISION = 'request for changes';
 
@@ -109,14 +112,15 @@ export function countLoop(state: RunState, key: string, to: number): void {
 }
 
 /** Opens a Checkpoint if the loop cannot be taken again, and says whether it did. */
-export function stopsAtLimit(state: RunState, { key, limit = Infinity, to }: Loop): boolean {
+export function stopsAtLimit(state: RunState, loop: Loop): boolean {
+  const { key, limit = Infinity, to } = loop;
   const { stage, loops } = inHand(state);
   const inAll = countsInAll(state, key, to) ? (state.locked.flow.limit ?? Infinity) : Infinity;
   const isOwn = (loops.get(key) ?? 0) >= limit;
   if (!isOwn && state.loops < inAll) return false;
   const used = isOwn ? `its limit of ${countOf(limit, 'round')}` : `the Run's limit of ${countOf(inAll, 'round')}`;
   const reason = `Stage ${stage.id} would go back to ${state.stages[to]!.stage.id} (${key}), and has used ${used}.`;
-  raise(state, 'limit', reason, { loop: key, returnTo: stagesSoFar(state, to) });
+  raise(state, 'limit', reason, { loop, returnTo: stagesSoFar(state, to) });
   return true;
 }
 
@@ -130,7 +134,7 @@ export function acceptAsIs(state: RunState): void {
   const plain = outcomes.filter(({ when }) => !when);
   const isToFollowing = (outcome: StageOutcome): boolean => destinationOf(state, outcome) === state.at + 1;
   const onward = [...plain, ...outcomes].find(isToFollowing) ?? plain[0] ?? outcomes[0];
-  setResult(state, { ...current.result!, outcome: onward?.name });
+  setResult(state, current, { ...current.result!, outcome: onward?.name });
   state.departure!.to = destinationOf(state, onward);
 }
 

@@ -1,9 +1,10 @@
-import { valueAt, type JsonMap, type StringMap } from '../standard/json.js';
-import type { FlowCheckpoint, LifecycleEvent, LifecycleHandler, Stage } from '../standard/kinds/flow.js';
+import type { JsonMap, StringMap } from '../standard/json.js';
+import type { FlowCheckpoint, LifecycleEvent, Stage } from '../standard/kinds/flow.js';
 import type { PolicyRule } from '../standard/kinds/policy.js';
+import type { PlannedHandler } from '../standard/kinds/run-plan.js';
 import type { Evidence, KeptArtifact, RunCheckpoint, RunRecord } from '../standard/kinds/run-progress.js';
 import type { ObservedSideEffect } from '../standard/kinds/run.js';
-import type { LockedProvider, LockedRun, Submission } from './events.js';
+import type { LockedProvider, LockedRun, Submission, SubmittedOutput } from './events.js';
 import { folded } from './predicate.js';
 
 /** A stage's position, or the end of the Run. */
@@ -12,7 +13,9 @@ export type Destination = number | 'Completed' | 'Failed';
 export interface StageState {
   stage: Stage;
   rounds: number;
-  /** Its last accepted submission. */
+  /** The step of its last round. */
+  step: number;
+  /** Its last accepted submission, unless it has been skipped since. */
   result?: Submission;
   /** Everyone who has done a round of it; `''` is someone unnamed. */
   actors: Set<string>;
@@ -28,12 +31,21 @@ export interface Gate {
   /** The question's id. */
   record?: string;
   grant?: string;
-  /** The stage or handler that an approval lets run. */
-  permit?: string;
+  /** The role of the handler that an approval lets run. */
+  handler?: string;
   /** The refused submission that an approval accepts. */
   held?: Submission;
-  /** The loop that a request for changes takes. */
-  loop?: string;
+  /** The loop that is at its limit. */
+  loop?: Loop;
+}
+
+export interface Loop {
+  /** Names its counter, among those of the stage in hand. */
+  key: string;
+  limit: number | undefined;
+  to: number;
+  /** What the person said, if it is their request for changes. */
+  words?: string | undefined;
 }
 
 /** A submitted stage, and what still stands between it and the next. */
@@ -52,7 +64,7 @@ export interface Repetition {
 }
 
 export interface DueHandler {
-  handler: LifecycleHandler;
+  handler: PlannedHandler;
   stage: string;
   attempts: number;
 }
@@ -82,11 +94,10 @@ export interface RunState {
   checkpoints: RunCheckpoint[];
   /** The approvals that going back would make void. */
   approvals: RunCheckpoint[];
-  /** The stages and handlers that a person has let run, where the Policy asks. */
-  permitted: Set<string>;
+  /** The roles of the handlers that the Policy asks about, and that no person has let run. */
+  withheld: Set<string>;
+  /** What approved requests allow, for the step in hand. */
   grants: Set<string>;
-  /** The facts of the last Artifact of each name. */
-  outputs: Map<string, JsonMap>;
   artifacts: KeptArtifact[];
   /** By path, the last Artifact that was copied from each file. */
   sources: Map<string, KeptArtifact>;
@@ -107,7 +118,7 @@ export function initialState(name: string, folder: string, locked: LockedRun): R
     name,
     folder,
     locked,
-    stages: stages.map((stage) => ({ stage, rounds: 0, actors: new Set(), loops: new Map() })),
+    stages: stages.map((stage) => ({ stage, rounds: 0, step: 0, actors: new Set(), loops: new Map() })),
     positions: new Map(stages.map(({ id }, at) => [id, at])),
     stageFacts: Object.fromEntries(stages.map(({ id }) => [id, { rounds: 0 }])),
     at: 0,
@@ -119,9 +130,8 @@ export function initialState(name: string, folder: string, locked: LockedRun): R
     pending: [],
     checkpoints: [],
     approvals: [],
-    permitted: new Set(),
+    withheld: new Set(),
     grants: new Set(),
-    outputs: new Map(),
     artifacts: [],
     sources: new Map(),
     records: new Map(),
@@ -136,23 +146,20 @@ export function initialState(name: string, folder: string, locked: LockedRun): R
 
 export const inHand = (state: RunState): StageState => state.stages[state.at]!;
 
-export function setResult(state: RunState, result: Submission): void {
-  const current = inHand(state);
-  current.result = result;
-  state.stageFacts[current.stage.id] = { outcome: result.outcome, rounds: current.rounds };
+export function setResult(state: RunState, of: StageState, result: Submission | undefined): void {
+  of.result = result;
+  state.stageFacts[of.stage.id] = { outcome: result?.outcome, rounds: of.rounds };
 }
 
 export const stageNamed = (state: RunState, id: string): StageState => state.stages[state.positions.get(id)!]!;
 
-export const handlerPermit = (role: string): string => `handler ${role}`;
-
-export const providerOf = ({ locked }: RunState, role: string | undefined): LockedProvider | undefined =>
-  valueAt(locked.providers, [role ?? '']) as LockedProvider | undefined;
+export const providerInHand = (state: RunState): LockedProvider =>
+  state.locked.providers[inHand(state).stage.requires!.role!]!;
 
 /** The Run's rules, and those that hold only for the provider of the stage in hand. */
 export const lockedRules = (state: RunState): PolicyRule[] => [
   ...(state.locked.policy.spec.rules ?? []),
-  ...(providerOf(state, inHand(state).stage.requires?.role)?.rules ?? []),
+  ...(providerInHand(state).rules ?? []),
 ];
 
 export const repetitionInHand = (state: RunState): Repetition | undefined =>
@@ -176,6 +183,19 @@ export function independenceOf(state: RunState, by: string | undefined): StageSt
   return by && others.every((actors) => !actors.has('') && !actors.has(folded(by))) ? 'independent' : 'self';
 }
 
+/** The facts of the last output of each name. `offered` are those of a submission that is being checked. */
+export function outputFacts(state: RunState, offered?: SubmittedOutput[]): JsonMap {
+  const facts = new Map<string, JsonMap>();
+  const take = ({ outputs: declared = [] }: Stage, outputs: SubmittedOutput[]): void => {
+    for (const { name } of declared) facts.delete(name);
+    for (const output of outputs) facts.set(output.name, output.facts);
+  };
+  const submitted = state.stages.filter(({ result }) => result).sort((a, b) => a.step - b.step);
+  for (const { stage, result } of submitted) take(stage, result!.outputs);
+  if (offered) take(inHand(state).stage, offered);
+  return Object.fromEntries(facts);
+}
+
 /** What conditions can read. The costly parts are worked out only when asked for. */
 export function factsOf(state: RunState): JsonMap {
   const repetition = repetitionInHand(state);
@@ -187,7 +207,7 @@ export function factsOf(state: RunState): JsonMap {
     outcome: inHand(state).result?.outcome,
     independence: inHand(state).independence,
     get outputs() {
-      return Object.fromEntries(state.outputs);
+      return outputFacts(state);
     },
     stages: state.stageFacts,
     get findings() {
@@ -198,7 +218,11 @@ export function factsOf(state: RunState): JsonMap {
 
 /** Makes the handlers of a Lifecycle event due. */
 export function announce(state: RunState, event: LifecycleEvent): void {
-  for (const handler of state.locked.flow.lifecycle?.handlers ?? []) {
+  for (const handler of state.locked.run.status!.plan!.handlers) {
     if (handler.event === event) state.due.push({ handler, stage: inHand(state).stage.id, attempts: 0 });
   }
 }
+
+/** A handler that the Policy asks about is not handed out before its Checkpoint is approved. */
+export const handlersDue = ({ due, withheld }: RunState): DueHandler[] =>
+  due.filter(({ handler }) => !withheld.has(handler.role));

@@ -8,7 +8,7 @@ import { reanchored } from './findings.js';
 import type { Ledger } from './ledger.js';
 import { holds } from './predicate.js';
 import { staleFiles } from './proposal.js';
-import { factsOf, inHand, rowId, type RunState } from './state.js';
+import { factsOf, handlersDue, inHand, rowId, type RunState } from './state.js';
 
 export const phaseOf = ({ ended, pending }: RunState): RunPhase =>
   ended ?? (pending.length > 0 ? 'WaitingForCheckpoint' : 'Running');
@@ -21,7 +21,14 @@ function stageProgress(state: RunState): StageProgress[] {
     return passed.get(at) ?? (at < state.at ? 'skipped' : 'blocked');
   };
   return state.stages.map(({ stage, rounds, result, independence }, at) =>
-    compact({ id: stage.id, state: stateAt(at), rounds, outcome: result?.outcome, by: result?.by, independence }),
+    compact({
+      id: stage.id,
+      state: stateAt(at),
+      rounds,
+      outcome: result?.outcome,
+      by: result?.by,
+      independence: result && independence,
+    }),
   );
 }
 
@@ -88,7 +95,7 @@ export function runObject(ledger: Ledger): Run {
     conditions: conditionsOf(state),
     step: state.step,
     handoff: isHandedOff || undefined,
-    handlersDue: state.due.length || undefined,
+    handlersDue: handlersDue(state).length || undefined,
     stages: stageProgress(state),
     items: itemProgress(state),
     artifactRefs: state.artifacts.map((artifact) => ({ name: artifactName(artifact) })),

@@ -1,7 +1,7 @@
 import { finding, refuse, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { listOf } from '../diagnostics/wording.js';
 import { hashValue } from '../standard/hash.js';
-import { compact, valueAt, type JsonMap, type StringMap } from '../standard/json.js';
+import { valueAt, type JsonMap, type StringMap } from '../standard/json.js';
 import type { Stage } from '../standard/kinds/flow.js';
 import type { Predicate } from '../standard/kinds/predicate.js';
 import { execCommand, refuseWaiting, requireOpen } from './commands.js';
@@ -11,7 +11,7 @@ import { append, type Ledger } from './ledger.js';
 import { readOutputs, type GivenOutput, type ReadOutputs } from './outputs.js';
 import { describePredicate, evidenceRead, folded, holds, problemWith } from './predicate.js';
 import { projectFiles } from './project-hash.js';
-import { factsOf, independenceOf, inHand, itemInHand, type RunState } from './state.js';
+import { factsOf, independenceOf, inHand, itemInHand, outputFacts, type RunState } from './state.js';
 
 export interface Claim {
   /** The outcome that the stage is said to have had. */
@@ -56,12 +56,9 @@ function evidenceFacts({ disk, state }: Ledger, given: readonly GivenOutput[]): 
 
 function factsWith(ledger: Ledger, given: readonly GivenOutput[], { outputs }: ReadOutputs, claim: Claim): JsonMap {
   const { state } = ledger;
-  const latest = new Map(state.outputs);
-  for (const { name } of inHand(state).stage.outputs ?? []) latest.delete(name);
-  for (const { name, facts } of outputs) latest.set(name, facts);
   return {
     ...factsOf(state),
-    outputs: Object.fromEntries(latest),
+    outputs: outputFacts(state, outputs),
     independence: independenceOf(state, claim.by),
     evidence: evidenceFacts(ledger, given),
     outcome: claim.outcome,
@@ -120,17 +117,13 @@ export function submit(ledger: Ledger, given: readonly GivenOutput[], claim: Cla
   const facts = factsWith(ledger, given, read, claim);
   const outcome = chooseOutcome(stage, claim.outcome, facts);
   const problems = [...read.problems, ...failedChecks(ledger.state, { ...facts, outcome })];
-  const { outputs, records } = read;
-  const submission = compact({ stage: stage.id, outcome, by: claim.by, auto: claim.auto, outputs, records });
+  const { outputs, records, warnings } = read;
+  const edited = editedInStage(ledger, given);
+  const submission = { stage: stage.id, outcome, by: claim.by, auto: claim.auto, outputs, records, edited };
   if (problems.length > 0) return [...problems, ...countAttempt(ledger, submission, read, problems)];
   ledger.changes.push(...read.copies);
-  const { warnings } = read;
-  const edited = editedInStage(
-    ledger,
-    given.map(({ file }) => file),
-  );
-  append(ledger, { type: 'submitted', submission: edited.length > 0 ? { ...submission, edited } : submission });
-  if (edited.length > 0)
+  append(ledger, { type: 'submitted', submission });
+  if (edited)
     warnings.push(
       finding('project-edited', `Stage ${stage.id} is read-only, and ${listOf(edited)} changed during it.`),
     );

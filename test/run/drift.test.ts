@@ -59,6 +59,15 @@ describe('a read-only stage', () => {
     expect(codesOf(run.submit())).toEqual([]);
   });
 
+  it('records them also for a refused submission that a person accepts', () => {
+    const checks = [{ message: 'Tested.', require: { of: 'evidence.tests' } }];
+    const run = started({ stages: [{ id: 'a', readOnly: true, attempts: 1, checks }] });
+    run.write({ 'a.js': '1' });
+    run.submit();
+    run.decide('approve');
+    expect(run.status().observedSideEffects).toMatchObject([{ stage: 'a', target: 'a.js' }]);
+  });
+
   it('is not blamed for the fragments that were applied before it', () => {
     const run = started({ stages: proposing.stages.map((stage) => ({ ...stage, readOnly: true })) });
     run.submit(edits({ path: 'new/a.js', after: 'a' }));

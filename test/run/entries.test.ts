@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { applyProposal, execInRun, previewProposal, recordInRun } from '../../src/index.js';
-import { BIN, codesOf } from '../support/project.js';
+import { BIN, codesOf, object } from '../support/project.js';
 import { accepted, edits, errorsOf, policy, proposing, skill, started } from './support.js';
 
 const twoStages = { stages: [{ id: 'a' }, { id: 'b' }] };
@@ -74,6 +74,17 @@ describe('side effects', () => {
     expect(run.status().observedSideEffects[1]).toMatchObject({ type: 'publishRemote', target: 'origin', stage: 'a' });
   });
 
+  it('still waits for one after a refused submission is accepted', () => {
+    const checks = [{ message: 'Tested.', require: { of: 'evidence.tests' } }];
+    const run = started({ stages: [{ id: 'a', attempts: 1, checks }, { id: 'b' }] });
+    run.submit();
+    record(run, 'effect', 'publishRemote');
+    run.decide('approve');
+    expect(run.where()).toBe('a:effect');
+    run.decide('approve');
+    expect(run.where()).toBe('b');
+  });
+
   it('asks for leave: a deny refuses, a no goes on, and a yes covers the effect', () => {
     const run = started(twoStages, policy({ effect: 'deny', when: { sideEffects: ['spendMoney'] } }));
     expect(errorsOf(record(run, 'request', 'spendMoney'))).toEqual(['run-denied']);
@@ -122,9 +133,10 @@ describe('Lifecycle handlers', () => {
         '.huoban/config.yaml': 'hosts: [agents]\nbindings: { tell: { skillRef: teller } }\n',
       },
     );
-    expect([run.where(), run.brief().handlers]).toEqual(['a:policy', []]);
+    expect([run.where(), run.brief().handlers, run.status().handlersDue]).toEqual(['a:policy', [], undefined]);
+    expect(errorsOf(record(run, 'handler', 'tell'))).toEqual(['invalid-record']);
     run.decide('approve');
-    expect(run.brief().handlers).toMatchObject([{ instructions: 'Act as teller.' }]);
+    expect(run.brief().handlers).toMatchObject([{ instructions: 'Act as teller.', timeoutSeconds: 60 }]);
   });
 });
 
@@ -136,6 +148,15 @@ describe('findings', () => {
     expect(run.status().records).toMatchObject([{ id: 'F1', line: 3 }]);
     run.write({ 'a.js': 'one\n' });
     expect(run.status().records).toMatchObject([{ unanchored: true }]);
+  });
+
+  it('keeps no hash of a line of a git-ignored file', () => {
+    const run = started(twoStages, { '.gitignore': '.env\n', '.env': 'PIN=1234\n', 'a.js': 'one\n' });
+    for (const path of ['.env', 'a.js']) record(run, 'finding', 'Weak', { path, line: 1 });
+    expect(run.status().records.map(({ line, anchor }) => [line, !!anchor])).toEqual([
+      [1, false],
+      [1, true],
+    ]);
   });
 
   it('pins at most 50 decisions, and a person can unpin one', () => {
@@ -263,6 +284,22 @@ describe('proposals', () => {
     const before = run.snapshot();
     expect(errorsOf(applyProposal({ ...run.options, select: 'all' }))).toEqual(['run-denied']);
     expect(run.snapshot()).toEqual(before);
+  });
+
+  it("is held to the Policy of the proposer's Trust record, whoever does the next stage", () => {
+    const rules = [{ effect: 'deny', when: { sideEffects: ['writeFile'], paths: ['gen/**'] } }];
+    const trust = { subjectRef: { kind: 'Skill', name: 'guest' }, source: { type: 'local' }, level: 'reviewed' };
+    const run = started(
+      { stages: [{ ...proposing.stages[0], uses: 'guest' }, { id: 'b' }] },
+      {
+        '.huoban/flows/guest.yaml': skill('guest'),
+        '.huoban/trust/limits.yaml': object('Policy', 'limits', { rules }),
+        '.huoban/trust/guest.yaml': object('Trust', 'guest', { ...trust, policyRefs: ['limits'] }),
+      },
+    );
+    accepted(run.submit(edits({ path: 'gen/b.txt', after: 'b' })));
+    expect(errorsOf(applyProposal({ ...run.options, select: 'all' }))).toEqual(['run-denied']);
+    expect(run.hostFiles()).toEqual({});
   });
 
   it.each([

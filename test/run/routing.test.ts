@@ -32,6 +32,23 @@ describe('routing', () => {
     expect(run.status()).toMatchObject({ phase: 'Completed', stages: [{ rounds: 2, outcome: 'high' }] });
   });
 
+  it('forgets the earlier work of a stage that is now skipped', () => {
+    const run = started({
+      stages: [
+        { id: 'size', outcomes: [{ name: 'big' }, { name: 'small' }] },
+        { id: 'audit', when: { of: 'stages.size.outcome', is: 'big' }, outputs: [{ name: 'doc' }] },
+        { id: 'answer-audit', when: { of: 'outputs.doc' } },
+        { id: 'build', inputs: [{ name: 'doc', from: 'stages.audit.outputs.doc' }] },
+      ],
+      checkpoints: [{ after: 'audit', returnTo: ['size'] }],
+    });
+    run.submit({}, { outcome: 'big' });
+    run.submit({ doc: 'Never approved.' });
+    run.decide('requestChanges');
+    run.submit({}, { outcome: 'small' });
+    expect(run.brief().stage).toMatchObject({ id: 'build', inputs: [] });
+  });
+
   it('can be cancelled while it waits', () => {
     const run = started({ stages: [{ id: 'a', checkpoint: { required: true } }] });
     run.submit();
@@ -58,6 +75,20 @@ describe('counters', () => {
     run.submit();
     run.submit({}, { outcome: 'fail' });
     expect(run.where()).toBe('review:limit');
+  });
+
+  it('passes on the words that asked for the further round, and no others', () => {
+    const checkpoints = [{ after: 'build', limit: 0 }];
+    const run = started({ stages: [{ id: 'build' }, review({ limit: 0 })], checkpoints });
+    run.submit();
+    run.decide('requestChanges', { note: 'Use tabs.' });
+    run.decide('requestChanges', { note: 'One more round.' });
+    expect(run.brief().stage.returned).toMatch(/:\nUse tabs\.\nOne more round\.$/);
+    run.submit();
+    run.decide('approve', { note: 'Looks great.' });
+    run.submit({}, { outcome: 'fail' });
+    run.decide('requestChanges');
+    expect(run.brief().stage.returned).toMatch(/limit of 0 rounds\.\)\.$/);
   });
 
   it("accepts the work as it is, and still holds the stage's own gate", () => {
@@ -152,6 +183,27 @@ describe('for-each', () => {
     expect(run.status().checkpoints[0].phase).toBe(phase);
   });
 
+  it("voids an approval of a row whose id is also that of an earlier repetition's", () => {
+    const again = { id: 'ship', forEach: { of: 'outputs.plan.parts', through: 'watch' }, checkpoint: {} };
+    const run = started({ stages: [...stages.slice(0, 3), again, { id: 'watch' }] });
+    run.submit({ plan: `${template}| A | |\n` });
+    for (let count = 0; count < 3; count++) run.submit();
+    run.decide('approve');
+    run.decide('requestChanges', { to: 'ship' });
+    expect(run.status().checkpoints[0]).toMatchObject({ item: 'A', phase: 'Expired' });
+  });
+
+  it('refuses an outcome that jumps ahead out of the repeated stages', () => {
+    const outcomes = [
+      { name: 'nothing-to-do', next: 'ship' },
+      { name: 'unsafe', next: 'escalate' },
+    ];
+    const project = withFlow({ stages: [...stages.with(1, { ...stages[1], outcomes } as any), { id: 'escalate' }] });
+    expect(validate({ cwd: project.cwd }).diagnostics).toMatchObject([
+      { code: 'invalid-routing', message: expect.stringContaining('"unsafe" cannot jump ahead') },
+    ]);
+  });
+
   it('refuses a row that depends on one that is not above it', () => {
     const { diagnostics } = started({ stages }).submit({ plan: `${template}| A | B |\n| B | |\n` });
     expect(diagnostics).toMatchObject([{ code: 'template-unmet', line: 4 }]);
@@ -163,6 +215,7 @@ describe('actors', () => {
     ['one', 'two', 'independent'],
     ['one', ' ONE', 'self'],
     ['one', undefined, 'self'],
+    ['one', ' ', 'self'],
     [undefined, 'two', 'self'],
   ])('built by %s and reviewed by %s is %s', (builder, reviewer, independence) => {
     const run = started({ stages: [{ id: 'build' }, { id: 'review', independentOf: ['build'] }] });
@@ -262,6 +315,15 @@ describe('starting', () => {
     expect(run.where()).toBe('ship:policy');
     run.decide('approve');
     expect(run.where()).toBe('ship');
+  });
+
+  it('asks again when the work comes back to that stage', () => {
+    const run = started(spec, files('requireApproval'));
+    run.submit();
+    run.decide('approve');
+    run.decide('requestChanges', { to: 'a' });
+    run.submit();
+    expect([run.where(), run.status().checkpoints[0].phase]).toEqual(['ship:policy', 'Expired']);
   });
 
   it('is refused on a machine that lacks a Requirement', () => {

@@ -4,7 +4,7 @@ import { normalizePath } from '../../files/paths.js';
 import { requireRoot } from '../../files/root.js';
 import { exclusively } from '../../files/transaction.js';
 import type { Action } from '../../policy/steps.js';
-import { applySelected, requireProposal, select } from '../../run/apply.js';
+import { applySelected, requireProposal, select, selectedFragments, type PendingProposal } from '../../run/apply.js';
 import { decide, keepHistory, mark } from '../../run/decide.js';
 import { editedSources } from '../../run/drift.js';
 import type { Verdict } from '../../run/events.js';
@@ -89,7 +89,7 @@ export interface ProposalPreview extends Omit<Proposal, 'fragments'> {
   fragments: { number: number; path: string; reason: string; selected: boolean; diff: string }[];
 }
 
-function tick(ledger: Ledger, options: ApplyOptions, by: string): ReturnType<typeof requireProposal> {
+function tick(ledger: Ledger, options: ApplyOptions, by: string): PendingProposal {
   const pending = requireProposal(ledger, options.id);
   const numbers = options.select === 'all' ? pending.proposal.fragments.map((_, index) => index + 1) : options.select;
   if (numbers) select(ledger, pending, numbers, by);
@@ -126,11 +126,11 @@ export function applyProposal(options: ApplyOptions = {}): Outcome<Run> {
     const seen = pinned(options);
     return changeRun(seen, (ledger) => {
       const pending = tick(ledger, seen, verdict.by);
-      const fragments = applySelected(ledger, pending, verdict, !!options.confirmDependencies);
-      const paths = unique(fragments.map(({ path }) => normalizePath(path)));
+      const paths = unique(selectedFragments(pending).map(({ path }) => normalizePath(path)));
       const actions = paths.map((path): Action => ({ type: 'write', path: `./${path}` }));
-      // A rule that asks is answered by this very decision.
+      // Judged while the proposing stage is still in hand. A rule that asks is answered by this very decision.
       reasonToAsk(ledger, { actions, what: `writing ${listOf(paths, 'or')}`, caller: 'huoban run apply' });
+      applySelected(ledger, pending, verdict, !!options.confirmDependencies);
     });
   });
 }

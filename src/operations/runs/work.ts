@@ -109,7 +109,7 @@ export function submitRun(options: SubmitRunOptions = {}): Outcome<Run> {
         bytes: readNamedBytes(source, from, ARTIFACT),
       };
     });
-    const claim = { ...options, step: options.step ?? state.step };
+    const claim = { ...options, by: options.by?.trim() || undefined, step: options.step ?? state.step };
     return changeRun({ cwd, run: state.name }, (ledger) => {
       const diagnostics = submit(ledger, given, claim);
       const last = ledger.events.at(-1)!;
