@@ -206,9 +206,6 @@ spec:
         - name: completion
           artifactType: markdown
           template: |
-            ---
-            branch: # the branch that holds the commits
-            ---
             ## Tasks
             <!-- Status is done once the task is committed. -->
             | ID | Status | Files | Tests | Commit |
@@ -228,12 +225,13 @@ spec:
             all:
               - { of: outputs.completion.tasks.status, is: done }
               - { of: outputs.completion.tasks, where: { commit: '' }, atMost: 0 }
-        - message: The work is on a feature branch.
-          require: { not: { of: outputs.completion.branch, is: [main, master] } }
+        - message: git is on a feature branch, not on main, master or trunk.
+          require: { of: git.branch, not: { of: git.branch, is: [main, master, trunk] } }
+        - message: Every file outside `.huoban/` is committed, or ignored by git.
+          when: { of: git }
+          require: { of: git.uncommitted, atMost: 0 }
         - message: The evidence `tests` has passed since the last edit.
           require: { of: evidence.tests, is: passed }
-        - message: The evidence `committed` has passed since the last edit.
-          require: { of: evidence.committed, is: passed }
 
     - id: review
       name: Reviewer

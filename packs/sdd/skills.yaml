@@ -63,7 +63,7 @@ spec:
 
     Do the tasks in order, or only those of the phase under Item in hand if this brief has one. For each: write a failing test, make it pass, tidy up, and commit. If the Run came back here, first fix what sent it back, and report every task again.
 
-    When all is committed, record two pieces of evidence. `tests` is the project's test command. `committed` is `git diff --quiet HEAD -- . ':!.huoban'`; run `git add --intent-to-add -- . ':!.huoban'` first, so that it sees a new file that you forgot. The Run's own files can be committed now or at the end.
+    When all is committed, record the project's test command as the evidence `tests`. The Run's own files can be committed now or at the end. If a file that is not your work is uncommitted, ask the person what to do with it.
 ---
 apiVersion: huoban.dev/v1alpha1
 kind: Skill

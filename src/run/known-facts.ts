@@ -29,6 +29,7 @@ export function knownFacts(flow: FlowSpec): FactTree {
     ['outputs', outputs],
     ['stages', new Map(flow.stages.map(({ id }) => [id, ofStage]))],
     ['findings', leaves(['id', 'text', 'state', 'path', 'line', 'detail'])],
+    ['git', leaves(['branch', 'uncommitted'])],
     ['profile', undefined],
     ['item', undefined],
     ['evidence', undefined],

@@ -7,9 +7,10 @@ import type { Predicate } from '../standard/kinds/predicate.js';
 import { execCommand, refuseWaiting, requireOpen } from './commands.js';
 import { editedInStage } from './drift.js';
 import type { Submission } from './events.js';
+import { gitFacts } from './git-facts.js';
 import { append, type Ledger } from './ledger.js';
 import { readOutputs, type GivenOutput, type ReadOutputs } from './outputs.js';
-import { describePredicate, evidenceRead, folded, holds, problemWith } from './predicate.js';
+import { describePredicate, evidenceRead, factsRead, folded, holds, problemWith } from './predicate.js';
 import { projectFiles } from './project-hash.js';
 import { factsOf, independenceOf, inHand, itemInHand, outputFacts, type RunState } from './state.js';
 
@@ -54,13 +55,20 @@ function evidenceFacts({ disk, state }: Ledger, given: readonly GivenOutput[]): 
   );
 }
 
+function readsGit({ checks = [], outcomes = [] }: Stage): boolean {
+  const conditions = [...checks.flatMap(({ when, require }) => [when, require]), ...outcomes.map(({ when }) => when)];
+  return conditions.some((each) => each && factsRead(each).some((path) => /^git(?:\.|$)/.test(path)));
+}
+
 function factsWith(ledger: Ledger, given: readonly GivenOutput[], { outputs }: ReadOutputs, claim: Claim): JsonMap {
-  const { state } = ledger;
+  const { disk, state } = ledger;
+  const sources = given.flatMap(({ source }) => source ?? []);
   return {
     ...factsOf(state),
     outputs: outputFacts(state, outputs),
     independence: independenceOf(state, claim.by),
     evidence: evidenceFacts(ledger, given),
+    git: readsGit(inHand(state).stage) ? gitFacts(disk.root, sources) : undefined,
     outcome: claim.outcome,
   };
 }

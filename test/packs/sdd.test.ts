@@ -9,7 +9,7 @@ const USUAL = {
     Tasks: rows('T1 | One | a.js |', 'T2 | Two | b.js | T1'),
     Phases: rows('P1 | T1 | AC1 |', 'P2 | T2 | AC2 | P1'),
   },
-  completion: { branch: 'feature', Tasks: rows('T1 | done | a.js | t | 1a2b', 'T2 | done | b.js | t | 3c4d') },
+  completion: { Tasks: rows('T1 | done | a.js | t | 1a2b', 'T2 | done | b.js | t | 3c4d') },
   review: { verdict: 'passed' },
   qa: { verdict: 'passed', Criteria: rows('AC1 | one | pass', 'AC2 | two | pass') },
   performance: MEASURED,
@@ -19,7 +19,12 @@ const USUAL = {
 const ONE_OPTION = { design: { Options: rows('A | x | y | yes') } };
 const RULES = '.huoban/flows/sdd/project-rules.yaml';
 
-const pack = () => withPack('sdd', USUAL);
+function pack() {
+  const project = withPack('sdd', USUAL);
+  project.git('init', '--initial-branch=feature');
+  return project;
+}
+
 const begin = (inputs = {}) => pack().start({ request: 'Export to CSV', ...inputs });
 
 /** Does good work and approves it until the Run is at `goal`. Gives the stages that it did. */
@@ -60,6 +65,19 @@ it('names a missing section three times, and then blocks', () => {
 it('refuses a design with one option, except in Quick', () => {
   expect(refusal(at('design').submit(ONE_OPTION))).toContain('at least two options');
   expect(begin({ level: 'quick' }).pass(ONE_OPTION).status.checkpoints).toMatchObject([{ returnTo: ['design'] }]);
+});
+
+it('asks git whether the work is committed, and on a feature branch', () => {
+  const run = at('code', { level: 'quick' });
+  run.git('checkout', '-b', 'main');
+  run.write({ 'src/forgotten.js': '1' });
+  expect(refusal(run.submit())).toMatch(/feature branch.*\n.*is committed.*found "src\/forgotten\.js"/);
+  run.git('checkout', '-b', 'export');
+  run.git('add', 'src');
+  expect(refusal(run.submit())).toMatch(/^check-failed: Every file .*found "src\/forgotten\.js"/);
+  run.git('commit', '-m', 'Export');
+  run.pass();
+  expect(run.where()).toBe('qa');
 });
 
 it('sends a passed review with a CRITICAL to the coder, and a conditional one to QA', () => {

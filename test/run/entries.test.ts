@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { applyProposal, execInRun, previewProposal, recordInRun } from '../../src/index.js';
+import { applyProposal, execInRun, previewProposal, recordInRun, submitRun } from '../../src/index.js';
 import { BIN, codesOf, object } from '../support/project.js';
 import { accepted, edits, errorsOf, policy, proposing, skill, started } from './support.js';
 
@@ -249,6 +249,29 @@ describe('evidence', () => {
     const { result } = await exec(run, `child_process.spawnSync(process.execPath, ${words}, { stdio: 'inherit' })`);
     expect(run.read(result.log)).toContain('run-denied');
     expect(run.status().records[0].state).toBe('open');
+  });
+});
+
+describe('facts from git', () => {
+  const outcomes = [
+    { name: 'clean', when: { of: 'git.uncommitted', atMost: 0 } },
+    { name: 'detached', when: { of: 'git.branch', is: '' } },
+    { name: 'dirty', when: { of: 'git.uncommitted' } },
+    { name: 'none' },
+  ];
+  const stage = { id: 'a', outputs: [{ name: 'doc' }], outcomes };
+
+  it.each([
+    ['none', []],
+    ['clean', ['init', 'add a.js', 'commit -m One']],
+    ['dirty', ['init']],
+    ['dirty', ['init', 'add a.js', 'commit -m One', 'mv a.js b.js']],
+    ['detached', ['init', 'commit --allow-empty -m One', 'checkout --detach']],
+  ])('make the outcome %s after %j, whatever becomes of the output', (outcome, commands) => {
+    const run = started({ stages: [stage] }, { 'a.js': '1', '报告 [1].md': 'Done.' });
+    for (const command of commands) run.git(...command.split(' '));
+    const { status } = accepted(submitRun({ ...run.options, outputs: { doc: '报告 [1].md' } }));
+    expect(status.stages[0].outcome).toBe(outcome);
   });
 });
 

@@ -235,6 +235,7 @@ describe('checking a Flow', () => {
     [{ outcomes: [{ name: 'x', next: 'a', end: 'Failed' }] }, 'has both'],
     [{ when: { of: 'user.levle' } }, 'there is no "levle"'],
     [{ when: { of: 'evidence.tests' } }, 'there is no "evidence"'],
+    [{ when: { of: 'git.branch' } }, 'there is no "git"'],
     [requiring({ of: 'outputs.doc.itmes' }), 'there is no "itmes"'],
     [requiring({ of: 'outputs.doc.items.id', where: { reslt: 'x' } }), 'has no column "reslt"'],
     [requiring({ is: 'x' }), 'does not say what it tests'],
