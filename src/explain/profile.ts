@@ -2,7 +2,7 @@ import { formatLocation } from '../diagnostics/diagnostic.js';
 import { countOf } from '../diagnostics/wording.js';
 import type { EffectiveProfile } from '../profile/effective.js';
 import { locateIn, type LayerSource } from '../profile/layer-source.js';
-import { membersOf, type DataNode, type Setting } from '../profile/merge-data.js';
+import { leavesOf, type Leaf, type Setting } from '../profile/merge-data.js';
 import type { MergedLayer } from '../profile/merge.js';
 import type { ProfileEntry } from '../profile/order.js';
 import { locateContent } from '../profile/render.js';
@@ -41,18 +41,12 @@ const whereIs = (source: LayerSource, ...path: ValuePath): Provenance => ({
 
 const settingAt = ({ source, path }: Setting): Provenance => whereIs(source, 'data', ...path);
 
-function valuesOf(node: DataNode, path: ValuePath): ExplainedValue[] {
-  if (node.type === 'map') return membersOf(node).flatMap(([key, member]) => valuesOf(member, [...path, key]));
-  const explained = (set: Setting, at: ValuePath, overrode: Setting[] = []): ExplainedValue => ({
-    path: formatPath(at),
-    value: set.value,
-    setBy: settingAt(set),
-    overrode: overrode.map((old) => ({ ...settingAt(old), value: old.value })),
-  });
-  return node.type === 'scalar'
-    ? [explained(node.set, path, node.overrode)]
-    : [...node.items.values()].map((item, index) => explained(item, [...path, index]));
-}
+const explainValue = ({ path, set, overrode }: Leaf): ExplainedValue => ({
+  path: formatPath(path),
+  value: set.value,
+  setBy: settingAt(set),
+  overrode: overrode.map((old) => ({ ...settingAt(old), value: old.value })),
+});
 
 export function explainLayer(layer: MergedLayer, hosts: readonly HostId[] | undefined): ExplainedLayer {
   const scope = [
@@ -65,7 +59,7 @@ export function explainLayer(layer: MergedLayer, hosts: readonly HostId[] | unde
   return {
     name: layer.name,
     scope: scope.filter(Boolean).join('; '),
-    values: layer.data ? valuesOf(layer.data, []) : [],
+    values: leavesOf(layer.data).map(explainValue),
     content: layer.pieces.map((piece) => ({
       object: idOf(piece.entry),
       at: formatLocation(locateContent(piece, 0)),

@@ -1,6 +1,7 @@
+import type { Location } from '../diagnostics/diagnostic.js';
 import { canonicalJson, sameValue } from '../standard/hash.js';
-import { isMap, type ValuePath } from '../standard/json.js';
-import type { LayerSource } from './layer-source.js';
+import { compareText, isMap, type ValuePath } from '../standard/json.js';
+import { locateIn, type LayerSource } from './layer-source.js';
 
 /** Who wrote a value. `path` is inside that layer's `data`. */
 export interface Setting {
@@ -8,6 +9,8 @@ export interface Setting {
   path: ValuePath;
   value: unknown;
 }
+
+export const locateSetting = ({ source, path }: Setting): Location => locateIn(source, 'data', ...path);
 
 /** Merged data, with the origin of every value. */
 export type DataNode =
@@ -63,9 +66,23 @@ export function mergeData(node: DataNode | undefined, set: Setting, listener: Da
 
 /** A map's members in key order, since the order in which keys were typed has no meaning. */
 export const membersOf = (node: DataNode & { type: 'map' }): [string, DataNode][] =>
-  [...node.members].sort(([a], [b]) => (a < b ? -1 : 1));
+  [...node.members].sort(([a], [b]) => compareText(a, b));
 
 export function dataValue(node: DataNode): unknown {
   if (node.type === 'map') return Object.fromEntries(membersOf(node).map(([key, member]) => [key, dataValue(member)]));
   return node.type === 'list' ? [...node.items.values()].map((item) => item.value) : node.set.value;
+}
+
+/** A scalar or an item of a list, at its path in the merged data. */
+export interface Leaf {
+  path: ValuePath;
+  set: Setting;
+  overrode: Setting[];
+}
+
+export function leavesOf(node: DataNode | undefined, path: ValuePath = []): Leaf[] {
+  if (!node) return [];
+  if (node.type === 'map') return membersOf(node).flatMap(([key, member]) => leavesOf(member, [...path, key]));
+  if (node.type === 'scalar') return [{ path, set: node.set, overrode: node.overrode }];
+  return [...node.items.values()].map((set, index) => ({ path: [...path, index], set, overrode: [] }));
 }

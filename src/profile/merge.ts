@@ -1,9 +1,9 @@
-import { finding, formatLocation, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { finding, formatLocation, type Diagnostic, type Location } from '../diagnostics/diagnostic.js';
 import type { HostId } from '../standard/envelope.js';
-import { formatPath, type ValuePath } from '../standard/json.js';
+import { formatPath, groupBy, type ValuePath } from '../standard/json.js';
 import type { MergeStrategy } from '../standard/kinds/profile.js';
 import { directoryOf, locateIn, mergeKey, type LayerSource } from './layer-source.js';
-import { mergeData, shapeOf, type DataNode, type Setting } from './merge-data.js';
+import { locateSetting, mergeData, shapeOf, type DataListener, type DataNode, type Setting } from './merge-data.js';
 
 /** The layers of one name, `paths` and `directory`, merged. */
 export interface MergedLayer {
@@ -27,21 +27,23 @@ const SCALAR_FIELDS = ['title', 'description', 'load'] as const;
 
 const strategyOf = ({ entry, layer }: LayerSource): MergeStrategy => layer.merge ?? entry.object.spec.merge ?? 'append';
 
-const placeOf = ({ source, path }: Setting): string => formatLocation(locateIn(source, 'data', ...path));
+/** A value, and where it is written. */
+interface Placed {
+  value: unknown;
+  at: Location;
+}
 
-function conflict(
-  name: string,
-  what: string,
-  earlier: [unknown, string],
-  later: [unknown, LayerSource, ValuePath],
-): Diagnostic {
-  const at = locateIn(later[1], ...later[2]);
-  const [from, to] = [earlier[0], later[0]].map((value) => JSON.stringify(value));
-  return finding(
-    'profile-conflict',
-    `Layer "${name}" changes ${what} from ${from} (${earlier[1]}) to ${to} (${formatLocation(at)}).`,
-    at,
-  );
+function conflict({ layer }: LayerSource, what: string, earlier: Placed, later: Placed): Diagnostic {
+  const shown = ({ value, at }: Placed): string => `${JSON.stringify(value)} (${formatLocation(at)})`;
+  const message = `Layer "${layer.name}" changes ${what} from ${shown(earlier)} to ${shown(later)}.`;
+  return finding('profile-conflict', message, later.at);
+}
+
+function mismatch(earlier: Setting, later: Setting): Diagnostic {
+  const shown = (set: Setting): string => `a ${shapeOf(set.value)} at ${formatLocation(locateSetting(set))}`;
+  const key = formatPath(['data', ...later.path]);
+  const message = `In layer "${later.source.layer.name}", ${key} is ${shown(earlier)} and ${shown(later)}.`;
+  return finding('merge-type-mismatch', message, locateSetting(later));
 }
 
 const asBlock = (content = ''): string => `\n${content.trim()}\n`;
@@ -65,80 +67,82 @@ function isAlreadyThere(merged: MergedLayer, block: string): boolean {
   );
 }
 
-/** Adds the layer's content, and says whether that changed anything. */
-function mergeContent(merged: MergedLayer, source: LayerSource, strategy: MergeStrategy): boolean {
+// Each step merges one part of a layer in, and returns the path of the first thing that it changed.
+type Step = (merged: MergedLayer, source: LayerSource, diagnostics: Diagnostic[]) => ValuePath | undefined;
+
+/** A change to a locked layer is an error, and needs no warning beside it. */
+const warnsOfChanges = (merged: MergedLayer, source: LayerSource): boolean =>
+  strategyOf(source) === 'append' && !merged.lockedBy;
+
+const dropReplaced: Step = (merged, source) => {
+  if (strategyOf(source) !== 'replace' || merged.sources.length === 0) return undefined;
+  for (const earlier of merged.sources) merged.overridden.push({ source: earlier, by: source, whole: true });
+  merged.title = merged.description = merged.load = merged.data = undefined;
+  merged.pieces = [];
+  merged.sources = [];
+  return ['name'];
+};
+
+const mergeFields: Step = (merged, source, diagnostics) => {
+  let changed: ValuePath | undefined;
+  for (const field of SCALAR_FIELDS) {
+    const later = source.layer[field];
+    const earlier = merged[field] ?? (field === 'load' && merged.sources.length > 0 ? 'always' : undefined);
+    if (later === undefined || later === earlier) continue;
+    changed ??= [field];
+    if (earlier !== undefined && warnsOfChanges(merged, source)) {
+      const setter = merged.sources.findLast(({ layer }) => layer[field] === earlier) ?? merged.sources[0]!;
+      const from = { value: earlier, at: locateIn(setter, field) };
+      diagnostics.push(conflict(source, field, from, { value: later, at: locateIn(source, field) }));
+    }
+    Object.assign(merged, { [field]: later });
+  }
+  return changed;
+};
+
+const mergeValues: Step = (merged, source, diagnostics) => {
+  if (!source.layer.data) return undefined;
+  let changed: ValuePath | undefined;
+  const placed = (set: Setting): Placed => ({ value: set.value, at: locateSetting(set) });
+  const listener: DataListener = {
+    changed: ({ path }) => void (changed ??= ['data', ...path]),
+    scalarReplaced(earlier, later) {
+      if (warnsOfChanges(merged, source))
+        diagnostics.push(conflict(source, formatPath(['data', ...later.path]), placed(earlier), placed(later)));
+    },
+    mismatched: (earlier, later) => void diagnostics.push(mismatch(earlier, later)),
+  };
+  merged.data = mergeData(merged.data, { source, path: [], value: source.layer.data }, listener);
+  return changed;
+};
+
+const mergeContent: Step = (merged, source) => {
   const { content } = source.layer;
-  if (content === undefined) return false;
-  if (merged.pieces.length > 0 && strategy === 'append') {
-    if (content.trim() === '' || isAlreadyThere(merged, asBlock(content))) return false;
+  if (content === undefined) return undefined;
+  if (merged.pieces.length > 0 && strategyOf(source) === 'append') {
+    if (content.trim() === '' || isAlreadyThere(merged, asBlock(content))) return undefined;
   } else if (merged.pieces.length > 0) {
     const isFilledAlike = merged.pieces.every(({ layer }) => !layer.template === !source.layer.template);
-    if (isFilledAlike && wholeText(merged) === asBlock(content)) return false;
+    if (isFilledAlike && wholeText(merged) === asBlock(content)) return undefined;
     for (const piece of merged.pieces) merged.overridden.push({ source: piece, by: source, whole: false });
     merged.pieces = [];
   }
   merged.pieces.push(source);
-  return true;
-}
+  return ['content'];
+};
 
-/** Merges one layer in, and returns the path of the first thing that it changed. */
-function mergeLayer(merged: MergedLayer, source: LayerSource, diagnostics: Diagnostic[]): ValuePath | undefined {
-  const { layer } = source;
-  const strategy = strategyOf(source);
-  const warns = strategy === 'append' && !merged.lockedBy;
-  let changed: ValuePath | undefined;
-  if (strategy === 'replace' && merged.sources.length > 0) {
-    for (const earlier of merged.sources) merged.overridden.push({ source: earlier, by: source, whole: true });
-    Object.assign(merged, {
-      title: undefined,
-      description: undefined,
-      load: undefined,
-      data: undefined,
-      pieces: [],
-      sources: [],
-    });
-    changed = ['name'];
-  }
-  for (const field of SCALAR_FIELDS) {
-    const [earlier, later] = [
-      merged[field] ?? (field === 'load' && merged.sources.length > 0 ? 'always' : undefined),
-      layer[field],
-    ];
-    if (later === undefined || later === earlier) continue;
-    changed ??= [field];
-    if (earlier !== undefined && warns) {
-      const setter = merged.sources.findLast((candidate) => candidate.layer[field] === earlier) ?? merged.sources[0]!;
-      diagnostics.push(
-        conflict(layer.name, field, [earlier, formatLocation(locateIn(setter, field))], [later, source, [field]]),
-      );
-    }
-    Object.assign(merged, { [field]: later });
-  }
-  if (layer.data) {
-    merged.data = mergeData(
-      merged.data,
-      { source, path: [], value: layer.data },
-      {
-        changed: ({ path }) => void (changed ??= ['data', ...path]),
-        scalarReplaced(earlier, later) {
-          if (!warns) return;
-          const path = ['data', ...later.path];
-          diagnostics.push(
-            conflict(layer.name, formatPath(path), [earlier.value, placeOf(earlier)], [later.value, source, path]),
-          );
-        },
-        mismatched(earlier, later) {
-          const shapes = `a ${shapeOf(earlier.value)} at ${placeOf(earlier)} and a ${shapeOf(later.value)} at ${placeOf(later)}`;
-          const message = `In layer "${layer.name}", ${formatPath(['data', ...later.path])} is ${shapes}.`;
-          diagnostics.push(finding('merge-type-mismatch', message, locateIn(source, 'data', ...later.path)));
-        },
-      },
-    );
-  }
-  if (mergeContent(merged, source, strategy)) changed ??= ['content'];
-  merged.sources.push(source);
-  return changed;
-}
+/** These decide where and when a host loads the whole merged layer. They are read from its `sources`. */
+const noteHostSettings: Step = (_, { layer }) => (layer.extensions ? ['extensions'] : layer.files && ['files']);
+
+const STEPS = [dropReplaced, mergeFields, mergeValues, mergeContent, noteHostSettings];
+
+const isSynced = ({ entry }: LayerSource): boolean => entry.origin === 'vendor';
+
+/** A project decides the order of Profiles, so coming first must be no way round a synced lock. */
+const syncedLockFirst = (sources: readonly LayerSource[]): readonly LayerSource[] =>
+  sources.some((source) => source.layer.locked && isSynced(source))
+    ? [...sources.filter(isSynced), ...sources.filter((source) => !isSynced(source))]
+    : sources;
 
 /** Merges layers of one key, in order. */
 export function mergeGroup(sources: readonly LayerSource[], diagnostics: Diagnostic[]): MergedLayer {
@@ -151,8 +155,9 @@ export function mergeGroup(sources: readonly LayerSource[], diagnostics: Diagnos
     sources: [],
     overridden: [],
   };
-  for (const source of sources) {
-    const changed = mergeLayer(merged, source, diagnostics);
+  for (const source of syncedLockFirst(sources)) {
+    const changed = STEPS.map((step) => step(merged, source, diagnostics)).find(Boolean);
+    merged.sources.push(source);
     if (changed && merged.lockedBy) {
       const message = `Layer "${layer.name}" is locked at ${formatLocation(locateIn(merged.lockedBy, 'locked'))}, and this changes it.`;
       diagnostics.push(finding('locked-layer', message, locateIn(source, ...changed)));
@@ -178,25 +183,12 @@ export function mergeForHosts<Host extends HostId | undefined>(
   hosts: readonly Host[],
   diagnostics: Diagnostic[],
 ): LayerVariant<Host>[][] {
-  const groups = new Map<string, LayerSource[]>();
-  for (const source of sources) {
-    const key = mergeKey(source.layer);
-    if (!groups.get(key)?.push(source)) groups.set(key, [source]);
-  }
-  return [...groups.values()].map((group) => {
+  return [...groupBy(sources, ({ layer }) => mergeKey(layer)).values()].map((group) => {
     if (group.every(({ layer }) => !layer.hosts)) return [{ layer: mergeGroup(group, diagnostics), hosts: [...hosts] }];
-    const variants = new Map<string, LayerVariant<Host>>();
-    for (const host of hosts) {
-      const signature = group.map((source) => Number(reaches(source, host))).join('');
-      if (!signature.includes('1') || variants.get(signature)?.hosts.push(host)) continue;
-      variants.set(signature, {
-        layer: mergeGroup(
-          group.filter((source) => reaches(source, host)),
-          diagnostics,
-        ),
-        hosts: [host],
-      });
-    }
-    return [...variants.values()];
+    const alike = groupBy(hosts, (host) => group.map((source) => reaches(source, host)).join());
+    return [...alike.values()].flatMap((audience) => {
+      const seen = group.filter((source) => reaches(source, audience[0]));
+      return seen.length > 0 ? { layer: mergeGroup(seen, diagnostics), hosts: audience } : [];
+    });
   });
 }

@@ -1,4 +1,4 @@
-import type { Ref } from '../standard/envelope.js';
+import { refName, type Ref } from '../standard/envelope.js';
 import { applied, nameOf, resolveAll, type Entry, type Workspace } from '../workspace/workspace.js';
 
 export type ProfileEntry = Entry<'Profile'>;
@@ -11,7 +11,7 @@ export function withAncestors(workspace: Workspace, profiles: readonly ProfileEn
   const parentsOf = ({ object, origin }: ProfileEntry): ProfileEntry[] => [
     ...resolveAll(workspace, 'Profile', object.spec.extends),
     ...(origin === 'personal'
-      ? workspace.personal.filter((entry) => object.spec.extends?.includes(nameOf(entry)))
+      ? workspace.personal.filter((entry) => object.spec.extends?.map(refName).includes(nameOf(entry)))
       : []),
   ];
   const stack = profiles.map((entry) => ({ entry, isReady: false })).reverse();

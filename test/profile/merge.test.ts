@@ -131,6 +131,22 @@ test('a host-limited layer overrides a shared one for that host alone', () => {
   expect(team.hostFiles()).toEqual({ 'AGENTS.md': 'Shared.\n', 'CLAUDE.md': 'Claude.\n' });
 });
 
+test.each([{ extensions: { cursor: { alwaysApply: false } } }, { files: ['.cursor/rules/style.mdc'] }])(
+  'a locked layer cannot be given %j',
+  (later) => {
+    expect(codesOf(validate(layered({ locked: true, content: 'One.' }, later)))).toEqual(['locked-layer']);
+  },
+);
+
+test.each(['z', { name: 'z' }])('a personal Profile extends another, named as %j', (ref) => {
+  const team = workspace(['claude'], {
+    '.huoban/local/a.yaml': object('Profile', 'a', { extends: [ref], layers: [{ name: 'a', content: 'A.' }] }),
+    '.huoban/local/z.md': 'Z.\n',
+  });
+  compile(team);
+  expect(team.read('CLAUDE.local.md')).toBe('Z.\n\nA.\n');
+});
+
 test('a data key named __proto__ is data', () => {
   expect(
     JSON.stringify(

@@ -121,6 +121,17 @@ test('a baseline can be extended and tightened, but not loosened', async () => {
   expect(codesOf(compile(app))).toEqual(['locked-layer']);
 });
 
+test('coming before a synced locked layer is no way to change it', async () => {
+  const app = await syncedFrom(
+    repository(BASELINE),
+    { profileRefs: ['app', 'baseline'] },
+    {
+      '.huoban/profiles/app.md': '---\nname: security\nload: onDemand\n---\n',
+    },
+  );
+  expect(compile(app).diagnostics).toMatchObject([{ code: 'locked-layer', file: '.huoban/profiles/app.md', line: 3 }]);
+});
+
 test('a synced layer cannot pass for a command', async () => {
   const layers = [{ name: 'ship', directory: '.claude/commands', content: 'Ship it.' }];
   const app = consumer([gitSource(repository({ 'ship.yaml': object('Profile', 'ship', { layers }) }))]);

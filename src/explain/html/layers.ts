@@ -1,11 +1,11 @@
 import { countOf } from '../../diagnostics/wording.js';
 import { effectiveProfile, type EffectiveProfile } from '../../profile/effective.js';
 import { locateIn, type LayerSource } from '../../profile/layer-source.js';
-import { membersOf, type DataNode, type Setting } from '../../profile/merge-data.js';
+import { leavesOf, locateSetting, type Leaf } from '../../profile/merge-data.js';
 import type { MergedLayer } from '../../profile/merge.js';
 import type { ProfileEntry } from '../../profile/order.js';
 import { locateContent, renderLayer } from '../../profile/render.js';
-import { formatPath, type ValuePath } from '../../standard/json.js';
+import { formatPath } from '../../standard/json.js';
 import { idOf } from '../../workspace/workspace.js';
 import {
   badge,
@@ -23,28 +23,20 @@ import {
 // A longer text starts folded.
 const MOST_LINES_OPEN = 8;
 
-const placeOf = ({ source, path }: Setting): Markup => place(locateIn(source, 'data', ...path));
-
 const authorOf = ({ entry }: LayerSource): Content => [
   idOf(entry),
   ' ',
   entry.registry && badge(`synced: ${entry.registry}`, 'info'),
 ];
 
-function valueRows(node: DataNode, path: ValuePath): Content[][] {
-  const row = (set: Setting, at: ValuePath, overrode: Setting[] = []): Content[] => [
-    code(formatPath(at)),
-    [
-      code(JSON.stringify(set.value)),
-      overrode.map((old) => note(markup`was <s>${code(JSON.stringify(old.value))}</s> at ${placeOf(old)}`)),
-    ],
-    [authorOf(set.source), note(placeOf(set))],
-  ];
-  if (node.type === 'map') return membersOf(node).flatMap(([key, member]) => valueRows(member, [...path, key]));
-  return node.type === 'list'
-    ? [...node.items.values()].map((item, index) => row(item, [...path, index]))
-    : [row(node.set, path, node.overrode)];
-}
+const valueRow = ({ path, set, overrode }: Leaf): Content[] => [
+  code(formatPath(path)),
+  [
+    code(JSON.stringify(set.value)),
+    overrode.map((old) => note(markup`was <s>${code(JSON.stringify(old.value))}</s> at ${place(locateSetting(old))}`)),
+  ],
+  [authorOf(set.source), note(place(locateSetting(set)))],
+];
 
 function texts(layer: MergedLayer): Content {
   const blocks = layer.pieces.length > 0 ? renderLayer(layer, []).blocks : [];
@@ -67,7 +59,7 @@ function layerCard({ layer, hosts }: EffectiveProfile['layers'][number]): Markup
     layer.load === 'onDemand' && badge('on demand'),
     hosts && badge(`for ${hosts.join(', ')}`),
   ];
-  const values = dataTable(['Key', 'Value', 'From'], layer.data ? valueRows(layer.data, []) : []);
+  const values = dataTable(['Key', 'Value', 'From'], leavesOf(layer.data).map(valueRow));
   return card(layer.name, badges, [note(layer.description), values, texts(layer)]);
 }
 
