@@ -13,7 +13,7 @@ import {
 } from '../index.js';
 import { refuse } from '../diagnostics/diagnostic.js';
 import { library } from '../libraries/library.js';
-import { confined, personalIn, readable } from './scope.js';
+import { confined, personalIn, readable, readableProse } from './scope.js';
 import { defineTool, type Scope, type Tool } from './tool.js';
 
 function importShared(scope: Scope): Outcome<ImportResult> {
@@ -75,10 +75,7 @@ function objectTools(): Tool[] {
         if (file === undefined && as === undefined) return importShared(scope);
         if (file === undefined || as === undefined)
           refuse('usage', '"file" and "as" go together.', undefined, 'Give both, or neither.');
-        // A Profile holds its file word for word, and a settings file may hold credentials.
-        if (as === 'Profile' && /\.(?:jsonc?|toml|ya?ml)$/i.test(file))
-          refuse('usage', `${file} is no prose.`, undefined, 'Give a file such as AGENTS.md.');
-        return importFile({ ...scope, file: readable(scope, file), as });
+        return importFile({ ...scope, file: (as === 'Profile' ? readableProse : readable)(scope, file), as });
       },
     }),
     defineTool({

@@ -8,6 +8,7 @@ import { settledDisk } from '../files/transaction.js';
 import { formatYaml } from '../formats/yaml.js';
 import { HOSTS } from '../hosts/table.js';
 import { personalPaths, teamDisk } from '../sync/team-disk.js';
+import { looseFiles } from '../workspace/discover.js';
 import { loadWorkspace } from '../workspace/load.js';
 import { publicObject } from '../workspace/pins.js';
 import { idOf, type Entry, type Workspace } from '../workspace/workspace.js';
@@ -63,7 +64,13 @@ export interface ProjectPath {
   root: string;
   /** From the root, with every symlink followed. It need not exist. */
   path: string;
-  isFile: boolean;
+  /** The file itself or, for a folder below the root, the object files in it. */
+  files: string[];
+}
+
+function filesAt(disk: Disk, real: string): string[] {
+  if (!real || !disk.isFolder(real)) return disk.isFile(real) ? [real] : [];
+  return looseFiles(disk, [real], []).map(({ file }) => disk.resolve(file));
 }
 
 /** Where a path from the project's root leads. It is refused if that is out of the project, or to something personal. */
@@ -74,6 +81,6 @@ export function resolveTeamPath(options: CommonOptions & { path: string }): Outc
     const real = disk.resolve(relativePath(disk.root, absolute));
     const problem = real && problemOf(disk, real, absolute);
     if (problem) refuse('unsafe-path', `${options.path} ${problem}.`, undefined, 'Name a file that the team shares.');
-    return { result: { root: disk.root, path: real, isFile: disk.isFile(real) } };
+    return { result: { root: disk.root, path: real, files: filesAt(disk, real) } };
   });
 }

@@ -122,6 +122,9 @@ test('no path leads out of the project, to something personal, or round the Poli
     '.env': 'Hidden.\n',
     'ledger.md': 'Hidden.\n',
     '.mcp.json': '{"key": "Hidden"}',
+    'settings.md': { link: '.mcp.json' },
+    'books/profiles/ledger.md': 'Hidden.\n',
+    '.huoban/skills/pdf/.env': 'Hidden.\n',
     '.huoban/local/me.md': 'Hidden.\n',
   });
   app.run(['run', 'start', 'note']);
@@ -134,6 +137,8 @@ test('no path leads out of the project, to something personal, or round the Poli
     'nested',
     '.env',
     'ledger.md',
+    'books',
+    '.huoban/skills/pdf/.env',
     'mine.md',
     '.huoban/local/me.md',
     'CLAUDE.local.md',
@@ -143,7 +148,8 @@ test('no path leads out of the project, to something personal, or round the Poli
     expect([answer.isError, codesOf(answer)], JSON.stringify(input)).toEqual([true, ['unsafe-path']]);
     expect(JSON.stringify(answer)).not.toContain('Hidden');
   }
-  expect(codesOf(await call('import', { file: '.mcp.json', as: 'Profile' }))).toEqual(['usage']);
+  for (const file of ['.mcp.json', 'settings.md'])
+    expect(codesOf(await call('import', { file, as: 'Profile' }))).toEqual(['usage']);
 });
 
 test('personal Profiles appear in no answer', async () => {
