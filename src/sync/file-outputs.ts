@@ -42,7 +42,9 @@ function isCurrent(disk: Disk, file: PlannedFile, wanted: Fingerprint): boolean 
 function plannedOutput(disk: Disk, file: PlannedFile, wanted: Fingerprint, ownership: Ownership): Output {
   const { path } = file;
   const changes = [toChange(file)];
-  if (!disk.type(path)) {
+  const type = disk.type(path);
+  if (type === 'folder') return { path, state: disk.walk(path).length > 0 ? 'occupied' : 'create', changes };
+  if (!type) {
     const twin = disk.caseTwin(path);
     return twin
       ? { path: twin, state: 'occupied', changes: [removing(twin), ...changes] }

@@ -63,8 +63,11 @@ export function blockedFinding(disk: Disk, output: Output): Diagnostic {
   const { path, blockedKeys, changes } = output;
   const subject = blockedKeys?.length ? `${listOf([...new Set(blockedKeys)], 'and', 5)} in ${path}` : path;
   if (output.state === 'occupied') {
-    const twin = changes.length > 1 ? `, and differs from ${changes[1]!.path} only in letter case` : '';
-    return finding('output-occupied', `${subject} was not written or adopted by huoban${twin}.`, { file: path });
+    const twin = changes[1] ? `, and differs from ${changes[1].path} only in letter case` : '';
+    if (twin || disk.type(path) !== 'folder')
+      return finding('output-occupied', `${subject} was not written or adopted by huoban${twin}.`, { file: path });
+    const hint = 'Move the folder away, or run `huoban import` if it holds host files.';
+    return finding('output-occupied', `${path} is a folder that huoban did not write.`, { file: path }, hint);
   }
   const detail = changes.map((change) => editDiff(disk, change)).join('');
   if (sidesAt(disk, path).length > 1) {
