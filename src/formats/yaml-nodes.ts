@@ -22,7 +22,9 @@ export interface FoundNode {
 }
 
 export function keyText(pair: Pair): string {
-  return String(library('yaml').isScalar(pair.key) ? pair.key.value : pair.key);
+  const key: unknown = library('yaml').isScalar(pair.key) ? pair.key.value : pair.key;
+  // The library holds the key that merges maps as a symbol.
+  return typeof key === 'symbol' ? '<<' : String(key);
 }
 
 const pairsByKey = new WeakMap<YAMLMap, Map<string, Pair>>();
@@ -32,21 +34,62 @@ function pairOf(map: YAMLMap, key: string): Pair | undefined {
   return pairsByKey.get(map)!.get(key);
 }
 
-export function findNode(document: Document, path: ValuePath): FoundNode {
+/** A node, and the pair whose value it is. */
+type Held = Pick<FoundNode, 'node' | 'pair'>;
+
+function childOf(parent: Node | undefined, key: string | number): Held | undefined {
   const yaml = library('yaml');
+  const pair = yaml.isMap(parent) ? (pairOf(parent, String(key)) as FoundNode['pair']) : undefined;
+  const node = yaml.isSeq(parent) ? parent.items[Number(key)] : (pair?.value ?? pair?.key);
+  return yaml.isNode(node) ? { node, pair } : undefined;
+}
+
+export function findNode(document: Document, path: ValuePath, step = childOf): FoundNode {
   let found: FoundNode = { node: document.contents ?? undefined, pair: undefined, parent: undefined, depth: 0 };
   for (const key of path) {
-    const parent = found.node;
-    const pair = yaml.isMap(parent) ? (pairOf(parent, String(key)) as FoundNode['pair']) : undefined;
-    const node = yaml.isSeq(parent) ? parent.items[Number(key)] : (pair?.value ?? pair?.key);
-    if (!yaml.isNode(node)) break;
-    found = { node, pair, parent, depth: found.depth + 1 };
+    const child = step(found.node, key);
+    if (!child) break;
+    found = { ...child, parent: found.node, depth: found.depth + 1 };
   }
   return found;
 }
 
+const anchorsByDocument = new WeakMap<Document, Map<unknown, Held>>();
+
+/** What each alias stands for. The library would search the whole document for each. */
+function anchorsOf(document: Document): Map<unknown, Held> {
+  let byAlias = anchorsByDocument.get(document);
+  if (byAlias) return byAlias;
+  anchorsByDocument.set(document, (byAlias = new Map()));
+  const yaml = library('yaml');
+  const byName = new Map<string, Held>();
+  yaml.visit(document, {
+    Node(key, node, above) {
+      const pair = key === 'value' ? (above.at(-1) as FoundNode['pair']) : undefined;
+      if (yaml.isAlias(node)) byAlias.set(node, byName.get(node.source)!);
+      else if (node.anchor) byName.set(node.anchor, { node, pair });
+    },
+  });
+  return byAlias;
+}
+
+/** The same as `findNode`, but through aliases and `<<` to where a value is written. */
+export function findWritten(document: Document, path: ValuePath): FoundNode {
+  const yaml = library('yaml');
+  const written = (held?: Held): Held | undefined =>
+    (yaml.isAlias(held?.node) && anchorsOf(document).get(held.node)) || held;
+  const step = (parent: Node | undefined, key: string | number): Held | undefined => {
+    const own = childOf(parent, key);
+    if (own || !yaml.isMap(parent)) return written(own);
+    const merged = written(childOf(parent, '<<'))?.node;
+    const maps = (yaml.isSeq(merged) ? merged.items : merged ? [merged] : []) as Node[];
+    return maps.map((node) => step(written({ node, pair: undefined })?.node, key)).find(Boolean);
+  };
+  return findNode(document, path, step);
+}
+
 export function offsetOf(document: Document, path: ValuePath, part: 'key' | 'value' = 'value'): number {
-  const { node, pair, depth } = findNode(document, path);
+  const { node, pair, depth } = findWritten(document, path);
   const isEmpty = node?.range?.[0] === node?.range?.[1];
   const isBlock = !library('yaml').isScalar(node) && !(node as YAMLMap | undefined)?.flow;
   const useKey = part === 'key' || depth < path.length || isEmpty || isBlock;

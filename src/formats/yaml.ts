@@ -6,7 +6,7 @@ import { MAX_NESTING, MAX_OBJECTS } from '../standard/limits.js';
 import { slipHint, refuseNesting, refuseUnhashable, type SourceDocument } from './document.js';
 import { quickMarks, readQuickYaml } from './quick-yaml.js';
 import { editYaml } from './yaml-edit.js';
-import { findNode, keyText, offsetOf, YAML_OPTIONS } from './yaml-nodes.js';
+import { findWritten, keyText, offsetOf, YAML_OPTIONS } from './yaml-nodes.js';
 
 export { formatYaml } from './yaml-write.js';
 
@@ -145,7 +145,7 @@ function yamlDocuments(file: string, text: string, values: unknown[], firstLine 
       locate: (path, part) => at(offsetOf(document(), path, part)),
       locateLine(path, offset) {
         const { line } = at(offsetOf(document(), path));
-        const type = (findNode(document(), path).node as { type?: string } | undefined)?.type;
+        const type = (findWritten(document(), path).node as { type?: string } | undefined)?.type;
         return { file, line: type === 'BLOCK_LITERAL' ? line + 1 + offset : line };
       },
       edit: (current, path, next) => editYaml(current, index, path, next),

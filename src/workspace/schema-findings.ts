@@ -1,5 +1,6 @@
 import type { ErrorObject } from 'ajv';
-import { finding, type Diagnostic } from '../diagnostics/diagnostic.js';
+import type { Code } from '../diagnostics/codes.js';
+import { finding, type Diagnostic, type Location } from '../diagnostics/diagnostic.js';
 import { listOf } from '../diagnostics/wording.js';
 import { oneLine } from '../files/text.js';
 import type { SourceDocument } from '../formats/document.js';
@@ -53,26 +54,26 @@ export function schemaFindings(schema: SchemaName, document: SourceDocument, lab
   ]);
   const wrong = errors.filter(({ path }) => !holding.has(keyOf(path)) && !meant.has(keyOf(path)));
   const subject = (path: ValuePath): string => label(path) || 'This file';
-  return [
-    ...strays.map(({ path, key, hint }) => {
-      const message = `Unknown field "${key}"${label(path) && ` in ${label(path)}`}.`;
-      return finding('unknown-field', message, document.locate([...path, key], 'key'), hint);
-    }),
-    ...absent
-      .filter(({ path, key }) => !meant.has(keyOf([...path, key])))
-      .map(({ path, key }) => {
-        const hint = howToAdd(key, fieldsAt(path).get(key));
-        return finding(
-          'missing-field',
-          `${subject(path)} lacks the field "${key}".`,
-          document.locate(path, 'key'),
-          hint,
-        );
-      }),
-    ...[...groupBy(wrong, ({ path }) => keyOf(path)).values()].map((group) => {
-      const { path } = group[0];
-      const [problem, hint] = wrongValue(group, [...fieldsAt(path).keys()]);
-      return finding('invalid-value', `${subject(path)} ${problem}.`, document.locate(path), hint);
-    }),
-  ];
+  const found = new Map<string, Diagnostic>();
+  // A mistake inside a YAML anchor has a path for each alias, and one place.
+  const report = (code: Code, at: Location, problem: string, message: string, hint: string | undefined): void => {
+    const key = [at.line, at.column, problem].join();
+    if (!found.has(key)) found.set(key, finding(code, message, at, hint));
+  };
+  for (const { path, key, hint } of strays) {
+    const problem = `Unknown field "${key}"`;
+    const message = `${problem}${label(path) && ` in ${label(path)}`}.`;
+    report('unknown-field', document.locate([...path, key], 'key'), problem, message, hint);
+  }
+  for (const { path, key } of absent) {
+    if (meant.has(keyOf([...path, key]))) continue;
+    const [problem, hint] = [`lacks the field "${key}"`, howToAdd(key, fieldsAt(path).get(key))];
+    report('missing-field', document.locate(path, 'key'), problem, `${subject(path)} ${problem}.`, hint);
+  }
+  for (const group of groupBy(wrong, ({ path }) => keyOf(path)).values()) {
+    const { path } = group[0];
+    const [problem, hint] = wrongValue(group, [...fieldsAt(path).keys()]);
+    report('invalid-value', document.locate(path), problem, `${subject(path)} ${problem}.`, hint);
+  }
+  return [...found.values()];
 }

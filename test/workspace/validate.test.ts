@@ -61,6 +61,17 @@ describe('one mistake gives one finding, with its position and a hint', () => {
     ]);
   });
 
+  test.each([
+    ['&a { name: a, contnet: x }', '*a', 'unknown-field'],
+    ['&a { content: x }', '*a', 'missing-field'],
+    ['&a { name: a, locked: 1 }', '{ <<: *a, name: b }', 'invalid-value'],
+    ['&a { name: a, locked: 1 }', '{ <<: [{ title: t }, *a] }', 'invalid-value'],
+    ['{ name: a, hosts: &h [claud] }', '{ name: b, hosts: *h }', 'invalid-value'],
+  ])('inside the anchor of %s, used by %s', (anchor, use, code) => {
+    const text = `${HEAD}spec:\n  layers:\n    - ${anchor}\n    - ${use}\n    - ${use}\n`;
+    expect(validate(project({ 'a.yaml': text })).diagnostics).toMatchObject([{ code, line: 7 }]);
+  });
+
   test('in JSON', () => {
     const text =
       '{\n  "apiVersion": "huoban.dev/v1alpha1", "kind": "Profile",\n  "metadata": {"name": "a"},\n  "spec": {"layers": [], "extend": []}\n}';
@@ -252,6 +263,14 @@ test('naming a file of a workspace reports that file alone, with the others at h
     diagnostics: [],
   });
 });
+
+test.each(['.huoban/profiles/a.yaml', '.huoban/profiles', 'shared/a.yaml', 'shared'])(
+  '%s names what a symlinked object folder holds, and no second copy',
+  (named) => {
+    const team = workspace(['agents'], { 'shared/a.yaml': profile('a'), '.huoban/profiles': { link: '../shared' } });
+    expect(validate({ ...team, paths: [named] })).toMatchObject({ ok: true, result: { objects: ['Profile/a'] } });
+  },
+);
 
 test('a generation that did not rise with the spec is found, and mended in place', () => {
   const text = `# Keep me.\n${HEAD}  generation: 4 # and me\nspec:\n  layers: [{ name: a, content: one }]\n`;
