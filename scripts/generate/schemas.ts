@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import TJS from 'typescript-json-schema';
 import { formatJson } from '../../src/files/change.js';
+import { valueAt, withoutKeys } from '../../src/standard/json.js';
 import { KINDS } from '../../src/standard/objects.js';
 
 type Schema = { [key: string]: unknown; definitions?: Record<string, Schema> };
@@ -14,11 +15,35 @@ function reachable(schema: unknown, all: Record<string, Schema>): Record<string,
   const visit = (node: unknown): void => {
     for (const [, name] of JSON.stringify(node).matchAll(/"#\/definitions\/([^"]+)"/g)) {
       if (!all[name!]) throw new Error(`No definition of ${name} was generated.`);
-      if (!names.has(name!)) visit(all[names.add(name!) && name!]);
+      if (names.has(name!)) continue;
+      names.add(name!);
+      visit(all[name!]);
     }
   };
   visit(schema);
   return Object.fromEntries([...names].sort().map((name) => [name, all[name]!]));
+}
+
+/** The generator keeps an alias's constraints only where a field has that type, and not in a list or a union. */
+function restoreConstraints(all: Record<string, Schema>): void {
+  const constraintsOf = (type: string, field: string): Schema =>
+    withoutKeys(valueAt(all, [type, 'properties', field]) as Schema, ['description']);
+  all.Capability = {
+    description: 'A capability, as `<dns-name>/<camelCase>`.',
+    ...constraintsOf('StageNeed', 'capability'),
+  };
+  const aliasesBeside = new Map([
+    ['#/definitions/NamedRef', constraintsOf('NamedRef', 'name')],
+    ['#/definitions/Budget', constraintsOf('Budget', 'bytes')],
+  ]);
+  const visit = (node: unknown): void => {
+    if (typeof node !== 'object' || node === null) return;
+    const { anyOf } = node as { anyOf?: Schema[] };
+    const alias = anyOf?.length === 2 && aliasesBeside.get(anyOf[0]!.$ref as string);
+    if (alias) anyOf[1] = alias;
+    Object.values(node).forEach(visit);
+  };
+  visit(all);
 }
 
 /** Every published schema by its path, made from the types in `src/standard`. */
@@ -46,11 +71,7 @@ export function generate(): Map<string, string> {
   const generator = TJS.buildGenerator(program, { required: true, noExtraProps: true, ignoreErrors: true }, files)!;
   const generated = generator.getSchemaForSymbols([...roots.values()]) as Schema;
   const all = generated.definitions!;
-  // The generator keeps an alias's pattern only where a field has that type, and not in a list.
-  all.Capability = {
-    ...(all.StageNeed!.properties as Record<string, Schema>).capability,
-    description: 'A capability, as `<dns-name>/<camelCase>`.',
-  };
+  restoreConstraints(all);
   const publish = (title: string, schema: Schema): string =>
     formatJson({ $schema: DRAFT, title, ...schema, definitions: reachable(schema, all) });
   const anyObject: Schema = {
@@ -61,12 +82,11 @@ export function generate(): Map<string, string> {
       apiVersion: { description: 'The version of the standard.', type: 'string', const: 'huoban.dev/v1alpha1' },
       kind: { description: "One of the standard's ten kinds.", type: 'string', enum: KINDS },
     },
-    allOf: KINDS.map(
-      (kind) =>
-        JSON.parse(
-          `{"if":{"required":["kind"],"properties":{"kind":{"const":"${kind}"}}},"then":{"$ref":"#/definitions/${kind}"}}`,
-        ) as Schema,
-    ),
+    allOf: KINDS.map((kind) => ({
+      if: { required: ['kind'], properties: { kind: { const: kind } } },
+      // oxlint-disable-next-line unicorn/no-thenable
+      then: { $ref: `#/definitions/${kind}` },
+    })),
   };
   return new Map([
     ...[...roots].map(
