@@ -42,6 +42,7 @@ spec:
     - id: prd
       name: Product owner
       uses: sdd-product-owner
+      readOnly: true
       when: { of: user.level, is: [standard, enhanced] }
       attempts: 3
       inputs:
@@ -68,6 +69,7 @@ spec:
     - id: spec
       name: Business analyst
       uses: sdd-analyst
+      readOnly: true
       when: { of: user.level, is: [standard, enhanced] }
       attempts: 3
       inputs:
@@ -104,6 +106,7 @@ spec:
     - id: design
       name: Architect
       uses: sdd-architect
+      readOnly: true
       attempts: 3
       inputs:
         - { name: spec, from: stages.spec.outputs.spec, optional: true }
@@ -160,6 +163,7 @@ spec:
     - id: security
       name: Security review
       uses: sdd-security
+      readOnly: true
       when: { of: user.level, is: enhanced }
       attempts: 3
       inputs:
@@ -225,7 +229,7 @@ spec:
             all:
               - { of: outputs.completion.tasks.status, is: done }
               - { of: outputs.completion.tasks, where: { commit: '' }, atMost: 0 }
-        - message: git is on a feature branch, not on main, master or trunk.
+        - message: The work is on a git branch other than main, master or trunk.
           require: { of: git.branch, not: { of: git.branch, is: [main, master, trunk] } }
         - message: Every file outside `.huoban/` is committed, or ignored by git.
           when: { of: git }
@@ -320,6 +324,12 @@ spec:
               - { of: user.level, is: [standard, enhanced] }
               - { not: { of: item } }
           require: { of: outputs.qa.criteria.id, covers: outputs.spec.acceptance-criteria.id }
+        - message: Every task has a row.
+          when:
+            all:
+              - { of: user.level, is: quick }
+              - { not: { of: item } }
+          require: { of: outputs.qa.criteria.id, covers: outputs.tasks.tasks.id }
         - message: Every criterion of this phase has a row.
           when: { of: item }
           require: { of: outputs.qa.criteria.id, covers: item.criteria }
@@ -427,6 +437,7 @@ spec:
     - id: regression
       name: Full regression
       uses: sdd-regression
+      readOnly: true
       when: { of: user.incremental }
       attempts: 3
       outputs:
@@ -467,6 +478,9 @@ spec:
       checks:
         - message: The history has a row for this Run.
           require: { of: outputs.history.history.id, covers: run }
+        - message: The documents in `docs/current/`, and every other file outside `.huoban/`, are committed.
+          when: { of: git }
+          require: { of: git.uncommitted, atMost: 0 }
         - message: For the outcome merged, the evidence `merged` has passed (R10). Later edits do not matter to it.
           when:
             all:

@@ -87,7 +87,7 @@ spec:
   instructions: |
     You are QA. Change no code: a failure goes back to the coder.
 
-    Run the project's tests yourself, as the evidence `tests`, and name the test that shows each acceptance criterion. One with no test is untested, whatever the code looks like. At the level quick, unit tests are enough. For an item in hand, cover its criteria, and rerun at least a tenth of the earlier phases' tests.
+    Run the project's tests yourself, as the evidence `tests`, and name the test that shows each acceptance criterion. One with no test is untested, whatever the code looks like. At the level quick, unit tests are enough, and for a task that no test can show, such as docs, name the check that you made. For an item in hand, cover its criteria, and rerun at least a tenth of the earlier phases' tests.
 ---
 apiVersion: huoban.dev/v1alpha1
 kind: Skill
@@ -135,7 +135,7 @@ spec:
   capabilities: [packs.huoban.dev/regressionTest]
   sideEffects: { declared: [readFile, executeCommand] }
   instructions: |
-    Every phase is accepted. Change no code. Run the project's whole test suite, as the evidence `tests`.
+    Every phase is accepted. Change no code. Run the project's whole test suite, as the evidence `tests`. A failure goes back to the coder.
 ---
 apiVersion: huoban.dev/v1alpha1
 kind: Skill

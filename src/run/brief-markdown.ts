@@ -144,16 +144,16 @@ function finishing(run: string, { command, outcomes, evidence, waivable }: Assig
 }
 
 function working(brief: Brief, stage: Assignment): string {
-  const inputs = stage.inputs.map(({ name, stage: from, round, path, content }) =>
+  const inputs = stage.inputs.map(({ name, stage: from, round, item, path, content }) =>
     blocks(
-      `### ${name}, from round ${round} of ${from}`,
+      `### ${name}, from round ${round} of ${from}${item ? `, for item ${item}` : ''}`,
       content === undefined ? `Read \`${path}\`.` : blocks(`\`${path}\`:`, fenced(content)),
     ),
   );
   const earlier = stage.earlier.map((path) => `Earlier work: \`${path}\``);
   return blocks(
     `# Run ${brief.run}: stage ${stage.id}${stage.name ? ` (${stage.name})` : ''}, round ${stage.round}`,
-    titled('How the Run got here', bullets([stage.returned ?? [], ...earlier].flat())),
+    titled('How the Run got here', bullets([...stage.changesAsked, stage.returned ?? [], ...earlier].flat())),
     titled(
       'Instructions',
       stage.instructions,

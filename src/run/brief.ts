@@ -15,6 +15,7 @@ import {
   handlersDue,
   hashesOf,
   inHand,
+  itemInHand,
   providerInHand,
   repetitionInHand,
   stageNamed,
@@ -34,6 +35,8 @@ export interface Assignment {
   item?: JsonMap;
   /** Why it is being done again. */
   returned?: string;
+  /** What people asked to have changed before that, at stages that have not been passed since. */
+  changesAsked: string[];
   /** The Artifacts of its last round and of the work that was sent back, other than its inputs. */
   earlier: string[];
   provider: string;
@@ -45,8 +48,8 @@ export interface Assignment {
   readOnly?: boolean;
   /** The effective Profile, as Markdown. */
   context: string;
-  /** Earlier Artifacts. A short one has its `content` here. */
-  inputs: { name: string; stage: string; round: number; path: string; content?: string }[];
+  /** Earlier Artifacts. A short one has its `content` here, and one of a repeated stage its `item`. */
+  inputs: { name: string; stage: string; round: number; item?: string; path: string; content?: string }[];
   outputs: {
     name: string;
     type?: string;
@@ -101,13 +104,14 @@ function mayHold(predicate: Predicate | undefined, facts: JsonMap): boolean {
 function artifactInputs({ disk, state }: Ledger, stage: Stage): Assignment['inputs'] {
   return (stage.inputs ?? []).flatMap(({ name, from }) => {
     const source = outputSource(from);
-    const kept =
-      source && stageNamed(state, source.stage).result?.outputs.find((output) => output.name === source.output);
+    if (!source) return [];
+    const { result, rounds, item } = stageNamed(state, source.stage);
+    const kept = result?.outputs.find((output) => output.name === source.output);
     if (!kept) return [];
     const path = `${state.folder}/${kept.file}`;
     const bytes = disk.isFile(path) && disk.stat(path).size <= MOST_INLINE_BYTES ? disk.bytes(path) : undefined;
     const content = bytes && isText(bytes) ? normalizeText(bytes.toString()) : undefined;
-    return compact({ name, stage: source.stage, round: stageNamed(state, source.stage).rounds, path, content });
+    return compact({ name, stage: source.stage, round: rounds, item, path, content });
   });
 }
 
@@ -128,14 +132,15 @@ function submitCommand(state: RunState, { id, outputs = [], outcomes = [] }: Sta
 
 function assignment(ledger: Ledger): Assignment {
   const { state } = ledger;
-  const { stage, rounds, result } = inHand(state);
+  const { stage, rounds, result, item } = inHand(state);
   const { object, instructions, sideEffects, folder } = providerInHand(state);
   const [facts, repetition] = [factsOf(state), repetitionInHand(state)];
   const checks = (stage.checks ?? []).filter(({ when }) => mayHold(when, facts));
   const outcomes = (stage.outcomes ?? []).filter(({ when }) => mayHold(when, facts));
   const conditions = [...checks.map(({ require }) => require), ...outcomes.flatMap(({ when }) => when ?? [])];
   const inputs = artifactInputs(ledger, stage);
-  const earlier = unique([...Object.keys(hashesOf(state, result)), ...(state.returned?.artifacts ?? [])]);
+  const lastRound = item === itemInHand(state) ? result : undefined;
+  const earlier = unique([...Object.keys(hashesOf(state, lastRound)), ...(state.returned?.artifacts ?? [])]);
   return compact({
     id: stage.id,
     name: stage.name,
@@ -143,6 +148,7 @@ function assignment(ledger: Ledger): Assignment {
     step: state.step,
     item: repetition?.rows[repetition.done],
     returned: state.returned?.why,
+    changesAsked: state.changesAsked.flatMap(({ why }) => (why === state.returned?.why ? [] : why)),
     earlier: earlier.filter((path) => inputs.every((input) => input.path !== path) && ledger.disk.isFile(path)),
     provider: object,
     instructions: withRunName(instructions, state),

@@ -11,6 +11,7 @@ import {
   independenceOf,
   inHand,
   initialState,
+  itemInHand,
   providerInHand,
   setResult,
   type Gate,
@@ -23,6 +24,7 @@ function keepResult(state: RunState, submission: Submission): void {
   const current = inHand(state);
   const round = ++current.rounds;
   current.step = state.step;
+  current.item = itemInHand(state);
   setResult(state, current, submission);
   current.independence = independenceOf(state, submission.by);
   current.actors.add(folded(submission.by ?? ''));
@@ -78,6 +80,7 @@ function sendBack(state: RunState, { checkpoint, declared, loop }: Gate, { by, n
   const words = [loop?.words, note].filter(Boolean).join('\n');
   const cause = ['flow', 'proposal', 'user'].includes(checkpoint.cause) ? '' : ` (${checkpoint.reason})`;
   const why = `${by} asked for changes at stage ${checkpoint.stage}${cause}${words ? `:\n${words}` : '.'}`;
+  if (words) state.changesAsked.push({ at: state.at, why });
   routing.goBack(state, to, why, checkpoint.hashes);
 }
 

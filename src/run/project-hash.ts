@@ -2,7 +2,7 @@ import { collecting } from '../diagnostics/diagnostic.js';
 import type { Disk } from '../files/disk.js';
 import { gitIgnores } from '../files/gitignore.js';
 import { baseName, WORKSPACE } from '../files/paths.js';
-import { hashValue } from '../standard/hash.js';
+import { hashBytes, hashValue } from '../standard/hash.js';
 import { RUN_FILE } from '../standard/limits.js';
 import { fileHash } from './ledger.js';
 
@@ -14,7 +14,8 @@ export function projectFiles(disk: Disk): ProjectFiles {
   const enters = (folder: string): boolean =>
     folder !== WORKSPACE && baseName(folder) !== 'node_modules' && !ignores(`${folder}/`);
   const hashOf = (file: string): string => {
-    if (disk.type(file) === 'link') return disk.linkTarget(file);
+    // A checkout without symlinks has a file that holds the target, which then has the same hash.
+    if (disk.type(file) === 'link') return hashBytes(disk.linkTarget(file));
     const { size } = disk.stat(file);
     return size > RUN_FILE.bytes ? `${size} bytes` : fileHash(disk, file);
   };

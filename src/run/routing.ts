@@ -165,10 +165,12 @@ function leave(state: RunState, to: Destination): void {
   const { stage, loops, result } = inHand(state);
   announce(state, to === 'Failed' ? 'stageFailed' : 'stageCompleted');
   if (isLoop(state, to)) {
-    countLoop(state, result!.outcome!, to);
-    return goBack(state, to, `Stage ${stage.id} ended as "${result!.outcome}".`, hashesOf(state, result));
+    const { name, description = '' } = outcomeInHand(state)!;
+    countLoop(state, name, to);
+    return goBack(state, to, `Stage ${stage.id} ended as "${name}".\n${description}`.trim(), hashesOf(state, result));
   }
   loops.clear();
+  state.changesAsked = state.changesAsked.filter(({ at }) => at > state.at);
   state.trail.push({ at: state.at, skipped: false });
   state.departure = state.returned = undefined;
   if (typeof to === 'number') enter(state, to);

@@ -15,6 +15,8 @@ export interface StageState {
   rounds: number;
   /** The step of its last round. */
   step: number;
+  /** The row that its last round was for. */
+  item?: string;
   /** Its last accepted submission, unless it has been skipped since. */
   result?: Submission;
   /** Everyone who has done a round of it; `''` is someone unnamed. */
@@ -87,6 +89,8 @@ export interface RunState {
   departure?: Departure;
   /** Why the stage in hand is being done again, and the paths of the Artifacts that were sent back. */
   returned?: { why: string; artifacts: string[] };
+  /** What people asked to have changed, each until the stage at which they asked is passed. */
+  changesAsked: { at: number; why: string }[];
   refusals: number;
   loops: number;
   /** The Checkpoints that wait. The first is decided first. */
@@ -125,6 +129,7 @@ export function initialState(name: string, folder: string, locked: LockedRun): R
     step: 0,
     trail: [],
     repetitions: [],
+    changesAsked: [],
     refusals: 0,
     loops: 0,
     pending: [],

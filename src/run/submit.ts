@@ -100,7 +100,7 @@ function failedChecks(state: RunState, facts: JsonMap): Diagnostic[] {
   return (inHand(state).stage.checks ?? []).flatMap(({ message, require, when }) => {
     const problem = holds(when, facts) ? problemWith(require, facts) : undefined;
     if (problem === undefined) return [];
-    const text = `${message.trim()}${problem && ` Not met: ${problem}.`}`;
+    const text = `${message.trim()} Not met${problem && `: ${problem}`}.`;
     return finding('check-failed', text, undefined, evidenceHint(state, require, facts));
   });
 }

@@ -11,7 +11,10 @@ const USUAL = {
   },
   completion: { Tasks: rows('T1 | done | a.js | t | 1a2b', 'T2 | done | b.js | t | 3c4d') },
   review: { verdict: 'passed' },
-  qa: { verdict: 'passed', Criteria: rows('AC1 | one | pass', 'AC2 | two | pass') },
+  qa: {
+    verdict: 'passed',
+    Criteria: rows('AC1 | one | pass', 'AC2 | two | pass', 'T1 | one | pass', 'T2 | two | pass'),
+  },
   performance: MEASURED,
   canary: MEASURED,
   history: { History: rows('r | 2026-06-23 | Export') },
@@ -71,7 +74,9 @@ it('asks git whether the work is committed, and on a feature branch', () => {
   const run = at('code', { level: 'quick' });
   run.git('checkout', '-b', 'main');
   run.write({ 'src/forgotten.js': '1' });
-  expect(refusal(run.submit())).toMatch(/feature branch.*\n.*is committed.*found "src\/forgotten\.js"/);
+  expect(refusal(run.submit())).toMatch(
+    /other than main, master or trunk\. Not met\.\n.*is committed.*found "src\/forgotten\.js"/,
+  );
   run.git('checkout', '-b', 'export');
   run.git('add', 'src');
   expect(refusal(run.submit())).toMatch(/^check-failed: Every file .*found "src\/forgotten\.js"/);
@@ -111,6 +116,14 @@ it('does not pass QA with a criterion untested', () => {
   expect(refusal(run.submit({ qa: { Criteria: rows('AC1 | one | pass') } }))).toContain('missing AC2');
   run.pass({ qa: { Criteria: rows('AC1 | one | pass', 'AC2 | | untested') } }, '--outcome', 'passed');
   expect(run.where()).toBe('code');
+});
+
+it('has QA cover every task in Quick, and the archivist commit the baseline', () => {
+  const run = at('qa', { level: 'quick' });
+  expect(refusal(run.submit({ qa: { Criteria: rows('T1 | one | pass') } }))).toContain('missing T2');
+  run.pass();
+  run.write({ 'docs/current/design.md': 'The design.' });
+  expect(refusal(run.submit({}, '--outcome', 'merged'))).toContain('found "docs/current/design.md"');
 });
 
 it('sends a design fault to the architect, and voids the approvals from there on', () => {

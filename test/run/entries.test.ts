@@ -194,6 +194,19 @@ describe('evidence', () => {
     expect(JSON.stringify(run.snapshot())).not.toMatch(/HOME|abcdef123456/);
   });
 
+  it('holds in a checkout that has a plain file for a symlink', async () => {
+    const run = started(tested, { 'a.js': '1', 'b.js': { link: 'a.js' } });
+    await exec(run, '0', { label: 'tests' });
+    run.remove('b.js');
+    run.write({ 'b.js': 'a.js' });
+    accepted(run.submit());
+  });
+
+  it('does not tell a read-only stage to mend a failure', async () => {
+    const { diagnostics } = await exec(started({ stages: [{ id: 'a', readOnly: true }] }), 'process.exit(1)');
+    expect(diagnostics).toMatchObject([{ code: 'command-failed', hint: expect.stringContaining('report it') }]);
+  });
+
   it('warns when the command changes the project', async () => {
     expect(codesOf(await exec(started(twoStages), 'fs.writeFileSync("made", "")'))).toEqual(['evidence-stale']);
   });

@@ -32,6 +32,24 @@ describe('routing', () => {
     expect(run.status()).toMatchObject({ phase: 'Completed', stages: [{ rounds: 2, outcome: 'high' }] });
   });
 
+  it("keeps a person's request in the briefs until the stage at which they made it is passed", () => {
+    const stages = [{ id: 'build' }, review({ description: 'A test fails.' }), { id: 'accept' }, { id: 'ship' }];
+    const run = started({ stages, checkpoints: [{ after: 'accept', returnTo: ['build'] }] });
+    const toAcceptance = () => [{}, { outcome: 'pass' }].forEach((claim) => accepted(run.submit({}, claim)));
+    toAcceptance();
+    run.submit();
+    run.decide('requestChanges', { note: 'Use tabs.' });
+    expect(run.brief().markdown.match(/Use tabs/g)).toHaveLength(1);
+    run.submit();
+    run.submit({}, { outcome: 'fail' });
+    expect(run.brief().markdown).toMatch(/Use tabs\.\n- Stage review ended as "fail"\.\n +A test fails\./);
+    toAcceptance();
+    expect(run.brief().stage).toMatchObject({ id: 'accept', changesAsked: [expect.stringContaining('Use tabs.')] });
+    run.submit();
+    run.decide('approve');
+    expect(run.brief().stage).toMatchObject({ id: 'ship', changesAsked: [] });
+  });
+
   it('forgets the earlier work of a stage that is now skipped', () => {
     const run = started({
       stages: [
@@ -181,6 +199,18 @@ describe('for-each', () => {
     const run = atSecondAcceptance();
     run.decide('requestChanges', { to });
     expect(run.status().checkpoints[0].phase).toBe(phase);
+  });
+
+  it("does not pass off another row's Artifacts as earlier work on this one", () => {
+    const inputs = [{ name: 'notes', from: 'stages.build.outputs.notes', optional: true }];
+    const outputs = [{ name: 'notes' }, { name: 'log' }];
+    const run = started({
+      stages: [stages[0], { id: 'build', forEach: { of: 'outputs.plan.parts' }, inputs, outputs }],
+    });
+    run.submit({ plan: `${template}| A | |\n| B | |\n` });
+    run.submit({ notes: 'One.', log: 'Two.' });
+    expect(run.brief().stage.earlier).toEqual([]);
+    expect(run.brief().markdown).toContain('notes, from round 1 of build, for item A');
   });
 
   it("voids an approval of a row whose id is also that of an earlier repetition's", () => {

@@ -25,7 +25,7 @@ export const runCodes = {
   'run-not-found': {
     severity: 'error',
     meaning: 'No kept Run has this name or, with no name given, none is open.',
-    hint: 'Start one with `huoban run start FLOW`. `huoban run list` shows those that are kept.',
+    hint: 'Start one with `huoban run start FLOW`, or switch to the branch that has it. `huoban run list` shows those that are kept.',
   },
   'run-ambiguous': {
     severity: 'error',

@@ -80,11 +80,21 @@ export function execInRun(options: ExecOptions): Promise<Outcome<ExecResult>> {
       onOutput,
     };
     const ran = await execute(launch);
-    const place = { stage: inHand(state).stage.id, step: state.step };
-    const evidence = compact({ command, label, findings, ...place, projectHash: before, ...ran });
+    const { stage } = inHand(state);
+    const evidence = compact({
+      command,
+      label,
+      findings,
+      stage: stage.id,
+      step: state.step,
+      projectHash: before,
+      ...ran,
+    });
     const { result } = changeRun(target, (ledger) => append(ledger, { type: 'executed', evidence }));
     const diagnostics: Diagnostic[] = [];
-    if (ran.exitCode !== 0) diagnostics.push(finding('command-failed', `\`${command}\` exited with ${ran.exitCode}.`));
+    const hint = stage.readOnly ? `Stage ${stage.id} is read-only. If the project is at fault, report it.` : undefined;
+    if (ran.exitCode !== 0)
+      diagnostics.push(finding('command-failed', `\`${command}\` exited with ${ran.exitCode}.`, undefined, hint));
     else if (projectHash(new Disk(disk.root)) !== before)
       diagnostics.push(finding('evidence-stale', `The project changed while \`${command}\` ran.`));
     return { result: { ...result.status!.evidence!.at(-1)!, log }, diagnostics };
