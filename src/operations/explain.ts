@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { CODES, isCode } from '../diagnostics/codes.js';
-import { collecting, refuse } from '../diagnostics/diagnostic.js';
+import { collecting, isError, refuse, refuseOnErrors, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { didYouMean } from '../diagnostics/wording.js';
 import { hostReport, hostView } from '../explain/host.js';
 import { outputView } from '../explain/output.js';
@@ -10,13 +10,14 @@ import { codeView, objectHeader, workspaceView } from '../explain/workspace.js';
 import { CONFIG_FILE, isWithin, normalizePath, pathProblem, relativePath, WORKSPACE } from '../files/paths.js';
 import { findRoot, realPath, typedPath } from '../files/root.js';
 import { hostRows } from '../hosts/lookup.js';
+import { referencesOf } from '../standard/references.js';
 import { fileOutputs } from '../sync/file-outputs.js';
 import { plannedFingerprints } from '../sync/fingerprint.js';
 import { readOwnership } from '../sync/lock.js';
 import { idOf, nameOf, type Entry, type Workspace } from '../workspace/workspace.js';
-import { emitWorkspace, FEATURES } from './features.js';
+import { checkWorkspace, emitWorkspace, FEATURES } from './features.js';
 import { toHostId } from './init.js';
-import { isObjectPath, loadNamed, openWorkspace, parseObjectId, requireEntry, valid } from './open.js';
+import { isObjectPath, loadNamed, openWorkspace, parseObjectId, requireEntry } from './open.js';
 import { loadWithNeighbours } from './plan-target.js';
 import { operation, type CommonOptions, type Context, type Outcome, type Report } from './outcome.js';
 
@@ -135,6 +136,15 @@ function objectsView(workspace: Workspace, entries: readonly Entry[]): View {
   return views.length === 1 ? views[0]! : { data: { objects: views.map(({ data }) => data) }, text };
 }
 
+/** Whether `Kind/name` can be explained in spite of the errors: it and what it names load, and only other files do not. */
+function standsApart(workspace: Workspace, named: string, diagnostics: readonly Diagnostic[]): boolean {
+  const id = parseObjectId(named);
+  const entry = id && workspace.get(id.kind, id.name);
+  if (!entry || referencesOf(entry.object).some(({ kind, ref }) => !workspace.get(kind, ref))) return false;
+  const ofLoading = new Set(workspace.diagnostics);
+  return diagnostics.filter(isError).every((found) => ofLoading.has(found) && found.file !== entry.file);
+}
+
 function explainSubject(options: ExplainOptions, context: Context): Report<ExplainResult> {
   const { format = 'text', cwd = '.' } = options;
   const subject = parseSubject(options);
@@ -143,7 +153,8 @@ function explainSubject(options: ExplainOptions, context: Context): Report<Expla
   const output = mayBeOutput && explainOutput(options, subject);
   if (output) return output;
   const { workspace, paths } = exists ? loadWithNeighbours(options, named, context) : loadNamed(options, [], context);
-  const { diagnostics } = valid(workspace);
+  const diagnostics = checkWorkspace(workspace);
+  if (format !== 'text' || !standsApart(workspace, named, diagnostics)) refuseOnErrors(diagnostics);
   if (workspace.loose && workspace.entries.length === 0 && !isObjectPath(named))
     refuse('no-workspace', 'There is no huoban workspace here or in a folder above.');
   const entries = entriesOf(workspace, named, paths[0]);

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { CODES, compile } from '../../src/index.js';
-import { BIN, project, workspace } from '../support/project.js';
+import { BIN, object, project, workspace } from '../support/project.js';
 
 test.each([
   [['compil'], 'Did you mean "compile"?'],
@@ -119,4 +119,27 @@ test('explain --host lists files in order, with sources, sizes and what arrives 
   expect(files[1].tokens).toBeGreaterThan(0);
   expect(duplicates).toHaveLength(1);
   expect(losses).toMatchObject([{ code: 'loss-duplicate' }]);
+});
+
+test('explain describes an object while another has a mistake, and still fails', () => {
+  const team = workspace(['agents'], {
+    '.huoban/profiles/style.md': 'Use tabs.\n',
+    '.huoban/trust/broken.yaml': object('Trust', 'broken', {
+      subjectRef: { kind: 'Profile', name: 'broken' },
+      source: { type: 'local', path: '.huoban/profiles/broken.md' },
+      level: 'reviewed',
+    }),
+    '.huoban/profiles/broken.md': '---\nglob: a\n---\n',
+  });
+  expect(team.json('explain', 'Profile/style')).toMatchObject({
+    status: 1,
+    diagnostics: [{ code: 'unknown-field' }],
+    result: { id: 'Profile/style' },
+  });
+  for (const id of ['Profile/broken', 'Trust/broken'])
+    expect(team.json('explain', id)).toMatchObject({
+      diagnostics: [{ code: 'unknown-field' }],
+      result: null,
+    });
+  expect(team.json('explain', 'unknown-field').status).toBe(0);
 });
