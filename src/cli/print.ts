@@ -18,12 +18,15 @@ function formatFinding(found: Diagnostic, paint: Paint, withHint: boolean): stri
 }
 
 export function formatFindings(diagnostics: readonly Diagnostic[]): string {
-  const paint = diagnostics.length > 0 ? painter(STDERR) : (_style: string, text: string): string => text;
+  if (diagnostics.length === 0) return '';
+  const paint = painter(STDERR);
   const counts = new Map<string, number>();
-  const shown = diagnostics.filter(
-    ({ code, severity }) =>
-      severity === 'error' || counts.set(code, (counts.get(code) ?? 0) + 1).get(code)! <= MOST_WARNINGS,
-  );
+  const shown = diagnostics.filter(({ code, severity }) => {
+    if (severity === 'error') return true;
+    const count = (counts.get(code) ?? 0) + 1;
+    counts.set(code, count);
+    return count <= MOST_WARNINGS;
+  });
   const parts = shown.map((found, index) => {
     const next = shown[index + 1];
     const sharesHint = !found.frame && !found.detail && next?.code === found.code && next.hint === found.hint;

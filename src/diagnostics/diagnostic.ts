@@ -29,6 +29,12 @@ export function finding(code: Code, message: string, at?: Location, hint?: strin
 
 export const isError = (diagnostic: Diagnostic): boolean => diagnostic.severity === 'error';
 
+export function distinctFindings(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const keyOf = ({ code, file, line, column, message }: Diagnostic): string =>
+    [code, file, line, column, message].join('\0');
+  return [...new Map(diagnostics.map((found) => [keyOf(found), found])).values()];
+}
+
 export const formatLocation = ({ file, line }: Location): string => (line ? `${file}:${line}` : file);
 
 /** Stops an operation. It carries findings, so it is never shown as a stack trace. */

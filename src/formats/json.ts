@@ -61,8 +61,20 @@ function readValue(text: string, at: (offset: number) => Location): unknown {
   return open[0]!.values[0];
 }
 
+// The library's own search goes through a map's keys for each one that is asked for.
+const membersByNode = new WeakMap<Node, Map<string, Node | undefined>>();
+
+function memberOf(node: Node, key: string | number): Node | undefined {
+  if (node.type !== 'object') return node.children?.[Number(key)];
+  if (!membersByNode.has(node)) {
+    const pairs = node.children!.map(({ children }) => [children![0]!.value as string, children![1]] as const);
+    membersByNode.set(node, new Map(pairs));
+  }
+  return membersByNode.get(node)!.get(String(key));
+}
+
 function offsetOf(tree: Node | undefined, path: ValuePath, part?: 'key' | 'value'): number {
-  const node = tree && library('jsonc').findNodeAtLocation(tree, [...path]);
+  const node = path.reduce((parent, key) => parent && memberOf(parent, key), tree);
   if (!node) return path.length > 0 ? offsetOf(tree, path.slice(0, -1), 'key') : 0;
   return (part === 'key' && node.parent?.type === 'property' ? node.parent : node).offset;
 }

@@ -1,12 +1,11 @@
 import path from 'node:path';
 import { CODES } from '../diagnostics/codes.js';
-import { collecting, findingsOf, isError, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { collecting, distinctFindings, findingsOf, isError, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { codeFrame } from '../explain/code-frame.js';
 import { Disk } from '../files/disk.js';
 import { relativePath } from '../files/paths.js';
 import { findRoot, realPath } from '../files/root.js';
 import { normalizeText } from '../files/text.js';
-import { distinctFindings } from '../profile/effective.js';
 import { OBJECT_FILE } from '../standard/limits.js';
 
 /** What every operation returns, and what `--json` prints. Bad input gives findings, never an exception. */

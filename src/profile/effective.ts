@@ -1,11 +1,12 @@
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { distinctFindings, isError, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { API_VERSION, condition, HOST_IDS, refName, type HostId } from '../standard/envelope.js';
 import { canonicalJson, hashValue } from '../standard/hash.js';
 import { compact, unique, type JsonMap } from '../standard/json.js';
 import type { Layer, Profile } from '../standard/kinds/profile.js';
+import type { Requirement } from '../standard/requirement.js';
 import { layerSources } from './layer-source.js';
 import { dataValue } from './merge-data.js';
-import { mergeForHosts, type LayerVariant, type MergedLayer } from './merge.js';
+import { mergeForHosts, type MergedLayer } from './merge.js';
 import type { ProfileEntry } from './order.js';
 import { joinBlocks, renderLayer, scopeNote } from './render.js';
 
@@ -35,32 +36,24 @@ function toLayer(layer: MergedLayer, hosts: HostId[] | undefined, diagnostics: D
   });
 }
 
-export const distinctFindings = (diagnostics: readonly Diagnostic[]): Diagnostic[] => [
-  ...new Map(
-    diagnostics.map((found) => [[found.code, found.file, found.line, found.column, found.message].join('\0'), found]),
-  ).values(),
-];
-
 /** Merges Profiles, already in order, into one. */
 export function effectiveProfile(profiles: readonly ProfileEntry[], name = 'effective'): EffectiveProfile {
   const found: Diagnostic[] = [];
   const layers = mergeForHosts(layerSources(profiles), HOST_IDS, found)
     .flat()
-    .map(({ layer, hosts }: LayerVariant<HostId>) => ({
+    .map(({ layer, hosts }) => ({
       layer,
       hosts: hosts.length < HOST_IDS.length ? hosts : undefined,
     }));
   const policies = unique(profiles.flatMap(({ object }) => object.spec.policyRefs ?? []).map(refName));
-  const requirements = new Map(
-    profiles.flatMap(({ object }) => object.spec.requirements ?? []).map((item) => [canonicalJson(item), item]),
-  );
+  const requirements = unique(profiles.flatMap(({ object }) => object.spec.requirements ?? []).map(canonicalJson));
   const spec = compact({
     layers: layers.map(({ layer, hosts }) => toLayer(layer, hosts, found)),
     policyRefs: policies.length > 0 ? policies.map((policy) => ({ name: policy })) : undefined,
-    requirements: requirements.size > 0 ? [...requirements.keys()].map((text) => JSON.parse(text) as never) : undefined,
+    requirements: requirements.length > 0 ? requirements.map((text) => JSON.parse(text) as Requirement) : undefined,
   });
   const diagnostics = distinctFindings(found);
-  const isResolved = diagnostics.every(({ severity }) => severity !== 'error');
+  const isResolved = !diagnostics.some(isError);
   const conditions = [
     condition('ProfileResolved', isResolved, isResolved ? 'LayersMerged' : 'MergeFailed'),
     ...diagnostics

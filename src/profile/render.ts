@@ -1,4 +1,4 @@
-import { finding, type Diagnostic, type Location } from '../diagnostics/diagnostic.js';
+import { finding, refuse, type Diagnostic, type Location } from '../diagnostics/diagnostic.js';
 import { didYouMean } from '../diagnostics/wording.js';
 import { countLineBreaks, normalizeText, oneLine } from '../files/text.js';
 import { canonicalJson } from '../standard/hash.js';
@@ -22,30 +22,48 @@ export interface Block {
 }
 
 const PLACEHOLDER = /\{\{\s*([^\s{}]+)\s*\}\}/g;
+// A small file can repeat a long value past any memory.
+const MOST_FILLED = 4 * 2 ** 20;
 
 const printed = (value: unknown): string => (typeof value === 'string' ? normalizeText(value) : canonicalJson(value));
 
 export const locateContent = (source: LayerSource, offset: number): Location =>
   source.entry.document.locateLine([...source.path, 'content'], offset);
 
+const valueFor = (data: unknown, key: string): unknown => valueAt(data, [key]) ?? valueAt(data, key.split('.'));
+
+/** The text that a placeholder's key stands for. A map has none. */
+function textFor(data: unknown, key: string): string | undefined {
+  const value = valueFor(data, key);
+  if (value === undefined || isMap(value)) return undefined;
+  return Array.isArray(value) ? value.map(printed).join(', ') : printed(value);
+}
+
+function unfilled(source: LayerSource, data: unknown, placeholder: string, key: string, at: Location): Diagnostic {
+  const namesMap = isMap(valueFor(data, key));
+  const message = `${placeholder} names ${namesMap ? 'a map' : 'nothing'} in the data of layer "${source.layer.name}".`;
+  const hint = namesMap ? 'Name one of its keys.' : didYouMean(key, Object.keys(data ?? {}));
+  return finding('template-key', message, at, hint);
+}
+
+function refuseOverfilled(source: LayerSource): never {
+  const message = `The values filled into layer "${source.layer.name}" are over the limit of ${MOST_FILLED / 2 ** 20} MiB.`;
+  return refuse('limit-exceeded', message, locateIn(source, 'content'), 'Fill in less.');
+}
+
 function fillTemplate(source: LayerSource, content: string, data: unknown, diagnostics: Diagnostic[]): Block {
   const sourceLines: number[] = [];
   const computed = new Map<number, string>();
+  let size = 0;
   const lines = content.split('\n').map((line, offset) => {
     const filled = line.replace(PLACEHOLDER, (placeholder, key: string, column: number) => {
-      const value = valueAt(data, [key]) ?? valueAt(data, key.split('.'));
-      if (value !== undefined && !isMap(value))
-        return Array.isArray(value) ? value.map(printed).join(', ') : printed(value);
+      const text = textFor(data, key);
+      if (text !== undefined) {
+        size += Buffer.byteLength(text);
+        return size > MOST_FILLED ? refuseOverfilled(source) : text;
+      }
       const at = { ...locateContent(source, offset), column: source.entry.file.endsWith('.md') ? column + 1 : 1 };
-      const message = `${placeholder} names ${value ? 'a map' : 'nothing'} in the data of layer "${source.layer.name}".`;
-      diagnostics.push(
-        finding(
-          'template-key',
-          message,
-          at,
-          value ? 'Name one of its keys.' : didYouMean(key, Object.keys(data ?? {})),
-        ),
-      );
+      diagnostics.push(unfilled(source, data, placeholder, key, at));
       return placeholder;
     });
     for (let count = countLineBreaks(filled); count >= 0; count--) {

@@ -107,6 +107,11 @@ test('only a template is filled, from the merged data', () => {
   ]);
 });
 
+test('a template cannot multiply a value without limit', () => {
+  const team = layered({ template: true, data: { a: 'x'.repeat(100_000) }, content: '{{a}}'.repeat(10_000) });
+  expect(validate(team).diagnostics).toMatchObject([{ code: 'limit-exceeded', file: '.huoban/profiles/a.yaml' }]);
+});
+
 test('overriding a text with itself as a template is a change', () => {
   const plain = { content: 'Run {{ test }}.\n', data: { test: 'make' } };
   const filled = { content: plain.content, template: true, merge: 'override' };

@@ -14,7 +14,7 @@ function compileSummary({ written, files, backup }: CompileResult, isOk: boolean
   if (!isOk) return 'Nothing was written.\n';
   if (!written || changed.length === 0) return `${countOf(files.length, 'host file')} up to date.\n`;
   const verbs: Record<string, string> = { create: 'created', update: 'updated', remove: 'removed' };
-  const rows = changed.slice(0, MOST_LISTED).map(({ state, path }) => [verbs[state] ?? 'replaced', path]);
+  const rows = changed.slice(0, MOST_LISTED).map(({ state, path }) => [verbs[state] ?? 'replaced', printable(path)]);
   if (changed.length > MOST_LISTED) rows.push(['…', `and ${changed.length - MOST_LISTED} more`]);
   const kept = backup ? ` What was replaced is in ${backup}.` : '';
   return `${table(rows)}${countOf(changed.length, 'file')} changed, ${files.length - changed.length} up to date.${kept}\n`;

@@ -1,9 +1,8 @@
-import { collecting, finding, type Diagnostic } from '../../diagnostics/diagnostic.js';
+import { collecting, distinctFindings, finding, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import { didYouMean } from '../../diagnostics/wording.js';
 import { foldCase, isWithin, joinPath, normalizePath, pathProblem, WORKSPACE } from '../../files/paths.js';
 import { countLineBreaks } from '../../files/text.js';
 import { fromRoot, isExclusion } from '../../hosts/globs.js';
-import { distinctFindings } from '../../profile/effective.js';
 import { directoryOf, layerSources, locateIn, type LayerSource } from '../../profile/layer-source.js';
 import { mergeForHosts } from '../../profile/merge.js';
 import { profilesInForce, withAncestors, type ProfileEntry } from '../../profile/order.js';
