@@ -7,7 +7,7 @@ import { compact, groupBy } from '../standard/json.js';
 import type { RunRecord } from '../standard/kinds/run-progress.js';
 import { OBJECT_FILE } from '../standard/limits.js';
 import type { NewRecord } from './events.js';
-import { saysNothing } from './predicate.js';
+import { folded, saysNothing } from './predicate.js';
 import { recordNamed } from './records.js';
 import type { RunState } from './state.js';
 
@@ -36,8 +36,10 @@ export function newFinding(disk: Disk, state: RunState, reported: ReportedFindin
   const [, file = '', suffix] = /^(.*?)(?::(\d+)[\d:-]*)?$/s.exec(reported.path ?? '')!;
   const path = saysNothing(file) ? undefined : normalizePath(file);
   const known = reported.id ? recordNamed(state, reported.id) : undefined;
-  if (known && (known.type !== 'finding' || known.path !== path))
-    refuse('invalid-record', `${known.id} is already "${known.text}".`, undefined, 'Give a new finding a new id.');
+  if (known && (known.type !== 'finding' || known.path !== path || folded(known.text) !== folded(reported.text))) {
+    const hint = 'Give a new finding a new id. To report that one again, use its own words and file.';
+    refuse('invalid-record', `${known.id} is already "${known.text}".`, undefined, hint);
+  }
   const line = Number(/\d+/.exec(String(reported.line))?.[0] ?? suffix) || undefined;
   const anchor = path && line ? anchorAt(disk, path, line) : undefined;
   return compact({ ...reported, type: 'finding', id: reported.id || undefined, path, line, anchor });

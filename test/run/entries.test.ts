@@ -150,6 +150,16 @@ describe('findings', () => {
     expect(run.status().records).toMatchObject([{ unanchored: true }]);
   });
 
+  it('refuses another finding under an id that is taken, where it would be lost as a repeat', () => {
+    const run = started(twoStages);
+    const report = (text) => codesOf(record(run, 'finding', text, { id: 'F1', path: 'a.js' }));
+    expect(['Off by one', 'off by one', 'Injection'].map(report)).toEqual([
+      [],
+      ['record-repeated'],
+      ['invalid-record'],
+    ]);
+  });
+
   it('keeps no hash of a line of a git-ignored file', () => {
     const run = started(twoStages, { '.gitignore': '.env\n', '.env': 'PIN=1234\n', 'a.js': 'one\n' });
     for (const path of ['.env', 'a.js']) record(run, 'finding', 'Weak', { path, line: 1 });
