@@ -3,6 +3,7 @@ export type { RunOptions } from '../operations/runs/change.js';
 export * from '../operations/runs/decisions.js';
 export * from '../operations/runs/exec.js';
 export * from '../operations/runs/read.js';
+export * from '../operations/runs/start.js';
 export * from '../operations/runs/work.js';
 export { listPacks, packNames, type PackSummary } from '../packs/shipped.js';
 export type { Assignment, Brief } from '../run/brief.js';

@@ -1,8 +1,9 @@
 import { countOf, listOf } from '../diagnostics/wording.js';
 import { describeRecord } from '../run/brief-markdown.js';
 import { describeValues, isRequired } from '../run/parameters.js';
-import { describePredicate, textOf } from '../run/predicate.js';
+import { describePredicate } from '../run/predicate-words.js';
 import { DECIDED } from '../run/timeline.js';
+import { textOf } from '../run/values.js';
 import { refName } from '../standard/envelope.js';
 import type { FlowCheckpoint, FlowSpec, Stage, StageOutcome } from '../standard/kinds/flow.js';
 import type { Predicate } from '../standard/kinds/predicate.js';

@@ -7,17 +7,20 @@ type Subject = Pick<PlannedCheckpoint, 'stage' | 'event'>;
 
 const HUMAN = 'humanApproval';
 
+/** Why the Policy asks before a provider is used, if it does. */
+export function reasonToApprove({ provider, verdict }: Judged): string | undefined {
+  if (verdict.effect !== 'requireApproval') return undefined;
+  return `${idOf(provider)} needs approval: ${verdict.grounds.map(describeGround).join('; ')}.`;
+}
+
 /** The stop that an unbound role or a Policy puts before a stage or handler. */
 export function checkpointsBefore(subject: Subject, role: string, judged: Judged | undefined): PlannedCheckpoint[] {
   const stop = (source: PlannedCheckpoint['source'], reason: string): PlannedCheckpoint[] => [
     { ...subject, position: 'before', source, type: HUMAN, required: true, reason },
   ];
   if (!judged) return stop('binding', `The role "${role}" is not bound.`);
-  if (judged.verdict.effect !== 'requireApproval') return [];
-  return stop(
-    'policy',
-    `${idOf(judged.provider)} needs approval: ${judged.verdict.grounds.map(describeGround).join('; ')}.`,
-  );
+  const reason = reasonToApprove(judged);
+  return reason ? stop('policy', reason) : [];
 }
 
 /** The Flow's stops after a stage or, if it has none there, the one that the provider advises. */

@@ -30,12 +30,8 @@ export function trustConditions(workspace: Workspace, entries: readonly Entry[])
   const isUnpinned = (entry: Entry): boolean => hasUnpinnedReview(workspace, entry);
   const isUnreviewed = (entry: Entry): boolean => needsReview(workspace, entry) && !isUnpinned(entry);
   const unreviewed = about('ReviewRequired', true, 'NoCurrentReview', isUnreviewed);
-  const [resolved = condition('TrustResolved', true, 'NoReviewOutstanding')] = about(
-    'TrustResolved',
-    true,
-    'ReviewNotPinned',
-    isUnpinned,
-  );
+  const [unpinned] = about('TrustResolved', true, 'ReviewNotPinned', isUnpinned);
+  const resolved = unpinned ?? condition('TrustResolved', true, 'NoReviewOutstanding');
   return [
     unreviewed.length > 0 ? condition('TrustResolved', false, 'ReviewOutstanding') : resolved,
     ...unreviewed,

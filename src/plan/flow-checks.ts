@@ -1,10 +1,10 @@
-import { finding, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { finding, type Diagnostic, type Location } from '../diagnostics/diagnostic.js';
 import { didYouMean, listOf } from '../diagnostics/wording.js';
-import { groupBy, type ValuePath } from '../standard/json.js';
+import type { ValuePath } from '../standard/json.js';
 import type { Stage, StageInput } from '../standard/kinds/flow.js';
 import { idOf, isEntryOf, locate, type Entry, type Workspace } from '../workspace/workspace.js';
 import { capabilityFindings } from './bind.js';
-import { providersNamed, suggestProvider, type Provider } from './providers.js';
+import { providersNamed, unclearName, type Provider } from './providers.js';
 import { outputSource, roleOf, rolesOf } from './roles.js';
 
 type Flow = Entry<'Flow'>;
@@ -13,10 +13,21 @@ export type StageIndex = ReadonlyMap<string, { stage: Stage; index: number }>;
 export const indexStages = (stages: readonly Stage[]): StageIndex =>
   new Map(stages.map((stage, index) => [stage.id, { stage, index }] as const).reverse());
 
-function repeats(flow: Flow, what: string, names: string[], pathOf: (index: number) => ValuePath): Diagnostic[] {
-  return [...groupBy(names.keys(), (index) => names[index]!)].flatMap(([name, [, ...later]]) =>
-    later.map((index) => finding('duplicate-name', `There is already ${what} "${name}".`, locate(flow, pathOf(index)))),
-  );
+/** The entries of the list at `path` whose `key` an earlier entry has too. */
+function repeats<Key extends string>(
+  flow: Flow,
+  path: ValuePath,
+  what: string,
+  key: Key,
+  entries: readonly Record<Key, string>[] = [],
+): Diagnostic[] {
+  const seen = new Set<string>();
+  return entries.flatMap(({ [key]: name }, index) => {
+    if (seen.has(name))
+      return finding('duplicate-name', `There is already ${what} "${name}".`, locate(flow, [...path, index, key]));
+    seen.add(name);
+    return [];
+  });
 }
 
 function inputProblem(
@@ -41,21 +52,17 @@ function inputProblem(
 
 function checkStage(flow: Flow, stage: Stage, index: number, stages: StageIndex): Diagnostic[] {
   const path = ['spec', 'stages', index];
-  const repeated = (['inputs', 'outputs'] as const).flatMap((field) =>
-    repeats(flow, `an ${field.slice(0, -1)}`, stage[field]?.map(({ name }) => name) ?? [], (at) => [
-      ...path,
-      field,
-      at,
-      'name',
-    ]),
-  );
   const dataFlow = (stage.inputs ?? []).flatMap((input, at) => {
     const [problem, hint] = inputProblem(input, index, stages) ?? [];
     if (!problem) return [];
     const message = `The input "${input.name}" of stage "${stage.id}" comes from ${input.from}, ${problem}.`;
     return finding('invalid-data-flow', message, locate(flow, [...path, 'inputs', at, 'from']), hint);
   });
-  return [...repeated, ...dataFlow];
+  return [
+    ...repeats(flow, [...path, 'inputs'], 'an input', 'name', stage.inputs),
+    ...repeats(flow, [...path, 'outputs'], 'an output', 'name', stage.outputs),
+    ...dataFlow,
+  ];
 }
 
 // A Skill that takes one of these takes an Artifact of any type.
@@ -90,26 +97,14 @@ function checkUses(workspace: Workspace, flow: Flow, stages: StageIndex): Diagno
   return flow.object.spec.stages.flatMap((stage, index): Diagnostic[] => {
     const { uses } = stage;
     if (uses === undefined || workspace.isBroken('Skill', uses)) return [];
-    const here = (code: Diagnostic['code'], message: string, hint?: string): Diagnostic[] => [
-      finding(code, message, locate(flow, ['spec', 'stages', index, 'uses']), hint),
-    ];
+    const at = (): Location => locate(flow, ['spec', 'stages', index, 'uses']);
     const role = roles.get(roleOf(stage))!;
     const [provider, rival] = providersNamed(workspace, uses);
-    if (!provider)
-      return here(
-        'unresolved-reference',
-        `There is no Skill or Adapter named "${uses}".`,
-        suggestProvider(workspace, uses),
-      );
-    if (rival)
-      return here(
-        'ambiguous-binding',
-        `"${uses}" is both a Skill and an Adapter.`,
-        `Write Skill/${uses} or Adapter/${uses}.`,
-      );
+    if (!provider || rival) return [unclearName(workspace, uses, at())];
     if (!providersNamed(workspace, role.uses!).includes(provider)) {
       const message = `The role "${role.name}" uses both "${role.uses}" and "${uses}".`;
-      return here('ambiguous-binding', message, 'A role has one provider. Give this stage a role of its own.');
+      const hint = 'A role has one provider. Give this stage a role of its own.';
+      return [finding('ambiguous-binding', message, at(), hint)];
     }
     return [...capabilityFindings(flow, role, provider), ...typeFindings(flow, index, stages, provider)];
   });
@@ -120,12 +115,7 @@ export function checkFlow(workspace: Workspace, flow: Flow): Diagnostic[] {
   const { stages: written, checkpoints = [], lifecycle } = flow.object.spec;
   const stages = indexStages(written);
   return [
-    ...repeats(
-      flow,
-      'a stage',
-      written.map(({ id }) => id),
-      (index) => ['spec', 'stages', index, 'id'],
-    ),
+    ...repeats(flow, ['spec', 'stages'], 'a stage', 'id', written),
     ...written.flatMap((stage, index) => checkStage(flow, stage, index, stages)),
     ...checkUses(workspace, flow, stages),
     ...checkpoints.flatMap(({ after }, index) => {

@@ -1,3 +1,4 @@
+import { finding, type Diagnostic, type Location } from '../diagnostics/diagnostic.js';
 import { didYouMean } from '../diagnostics/wording.js';
 import type { ProviderFacts } from '../policy/provider-verdict.js';
 import { groupBy, unique } from '../standard/json.js';
@@ -40,8 +41,8 @@ export function partsOf(workspace: Workspace, provider: Provider): Provider[] {
 export function providersNamed(workspace: Workspace, name: string): Provider[] {
   const [skill, adapter] = [workspace.get('Skill', name), workspace.get('Adapter', name)];
   if (skill && adapter) return partsOf(workspace, skill).includes(adapter) ? [skill] : [skill, adapter];
-  const [, kind = '', bare = ''] = /^(skill|adapter)\/(.+)$/i.exec(name) ?? [];
-  const found = skill ?? adapter ?? (/^s/i.test(kind) ? workspace.get('Skill', bare) : workspace.get('Adapter', bare));
+  const [, skillName = '', adapterName = ''] = /^(?:skill\/(.+)|adapter\/(.+))$/i.exec(name) ?? [];
+  const found = skill ?? adapter ?? workspace.get('Skill', skillName) ?? workspace.get('Adapter', adapterName);
   return found ? [found] : [];
 }
 
@@ -49,8 +50,15 @@ function* providerNames(workspace: Workspace): Generator<string> {
   for (const kind of ['Skill', 'Adapter'] as const) for (const entry of workspace.all(kind)) yield nameOf(entry);
 }
 
-export const suggestProvider = (workspace: Workspace, name: string): string | undefined =>
-  didYouMean(name, providerNames(workspace));
+/** The finding for a name that means no provider, or two. */
+export function unclearName(workspace: Workspace, name: string, at?: Location): Diagnostic {
+  if (providersNamed(workspace, name).length > 0) {
+    const hint = `Write Skill/${name} or Adapter/${name}.`;
+    return finding('ambiguous-binding', `"${name}" is both a Skill and an Adapter.`, at, hint);
+  }
+  const hint = didYouMean(name, providerNames(workspace));
+  return finding('unresolved-reference', `There is no Skill or Adapter named "${name}".`, at, hint);
+}
 
 export const boundProvider = (workspace: Workspace, { skillRef, adapterRef }: Binding): Provider | undefined =>
   skillRef ? workspace.get('Skill', skillRef) : workspace.get('Adapter', adapterRef ?? '');

@@ -28,12 +28,8 @@ function plannedRole({ role, choice, judged }: BoundRole): PlannedRole {
 }
 
 function plannedHandler({ handler, bound }: HandlerPlan): PlannedHandler {
-  const {
-    event,
-    delivery,
-    timeoutSeconds = DEFAULT_TIMEOUT_SECONDS,
-    retry: { maxAttempts } = { maxAttempts: 1 },
-  } = handler;
+  const { event, delivery, retry, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = handler;
+  const maxAttempts = retry?.maxAttempts ?? 1;
   return {
     event,
     ...plannedRole(bound),

@@ -34,5 +34,5 @@ const INPUTS: Readonly<Record<keyof Snapshot, string>> = {
 /** The hashes that a stored snapshot records and that are different now, each with what it covers. */
 export const changedSince = (stored: Snapshot, now: Snapshot): [field: keyof Snapshot, subject: string][] =>
   (Object.entries(INPUTS) as [keyof Snapshot, string][]).filter(
-    ([field]) => (stored[field] ?? now[field]) !== now[field],
+    ([field]) => stored[field] !== undefined && stored[field] !== now[field],
   );

@@ -37,15 +37,11 @@ function mayRun(workspace: Workspace, name: string, { by }: Demand): boolean {
 }
 
 const probeVersion: Probe = async ({ workspace, seconds }, needs) => {
-  const [
-    {
-      name: written,
-      resolved: { name },
-      demands: [first],
-    },
-  ] = needs;
-  if (!needs.some(({ demands }) => demands.some((demand) => mayRun(workspace, written, demand))))
-    return () => unreviewed(first.by, `${name} was not run`);
+  const [first] = needs;
+  const [written, name] = [first.name, first.resolved.name];
+  const demands = needs.flatMap((need) => need.demands);
+  if (!demands.some((demand) => mayRun(workspace, written, demand)))
+    return () => unreviewed(first.demands[0].by, `${name} was not run`);
   const { root } = workspace.disk;
   try {
     const found = await readVersion(findExecutable(root, written)!, root, seconds);

@@ -89,7 +89,8 @@ export function resolveRequirements(workspace: Workspace, requesters: readonly R
     const { requirement } = demands[0];
     const name = shownName(requirement.name);
     const stem = `${requirement.type}:${name}`;
-    const count = counts.set(stem, (counts.get(stem) ?? 0) + 1).get(stem)!;
+    const count = (counts.get(stem) ?? 0) + 1;
+    counts.set(stem, count);
     const reasons = unique(demands.flatMap((demand) => demand.requirement.reason ?? []));
     const resolved = compact({
       id: count > 1 ? `${stem}#${count}` : stem,

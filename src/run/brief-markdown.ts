@@ -4,8 +4,8 @@ import type { ChangeBudget } from '../standard/kinds/flow.js';
 import type { RunCheckpoint, RunRecord } from '../standard/kinds/run-progress.js';
 import type { Assignment, Brief } from './brief.js';
 import { execCommand, shellWord } from './commands.js';
-import { textOf } from './predicate.js';
 import { DECIDED } from './timeline.js';
+import { textOf } from './values.js';
 
 type Part = string | false | undefined;
 

@@ -9,7 +9,8 @@ import { optionsAt, shellWord, type Option } from './commands.js';
 import { reanchored } from './findings.js';
 import type { Ledger } from './ledger.js';
 import { draftPath } from './outputs.js';
-import { describePredicate, evidenceRead, factsRead, holds } from './predicate.js';
+import { describePredicate } from './predicate-words.js';
+import { evidenceRead, factsRead, holds } from './predicate.js';
 import {
   factsOf,
   handlersDue,

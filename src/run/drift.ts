@@ -4,9 +4,9 @@ import type { Disk } from '../files/disk.js';
 import { LOCAL } from '../files/paths.js';
 import { parseJson } from '../formats/json.js';
 import { isMap, unique, valueAt, type JsonMap } from '../standard/json.js';
-import { fileHash, type Ledger } from './ledger.js';
+import type { Ledger } from './ledger.js';
 import type { GivenOutput } from './outputs.js';
-import { projectFiles } from './project-hash.js';
+import { fileHash, projectFiles } from './project-hash.js';
 import { inHand, type RunState } from './state.js';
 
 const baselineFile = ({ name }: RunState): string => `${LOCAL}/baselines/${name}.json`;

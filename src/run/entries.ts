@@ -5,10 +5,11 @@ import { SIDE_EFFECTS } from '../standard/side-effects.js';
 import { requireOpen } from './commands.js';
 import type { NewRecord } from './events.js';
 import { newFinding } from './findings.js';
-import { append, fileHash, type Ledger } from './ledger.js';
-import { folded } from './predicate.js';
+import { append, type Ledger } from './ledger.js';
+import { fileHash } from './project-hash.js';
 import { repeatedRecord } from './records.js';
 import { handlersDue, inHand, lockedRules } from './state.js';
+import { folded } from './values.js';
 
 const MOST_DECISIONS = 50;
 

@@ -91,3 +91,7 @@ export type Occurrence =
 
 /** One file of `events/`. `previous` is the hash of the event before it. */
 export type RunEvent = Occurrence & { format: number; sequence: number; previous?: string; time: string };
+
+/** The outputs that an event keeps. */
+export const outputsIn = (event: RunEvent): SubmittedOutput[] =>
+  'submission' in event ? event.submission!.outputs : [];

@@ -5,8 +5,7 @@ import { finding, Refusal, refuse } from '../diagnostics/diagnostic.js';
 import { library } from '../libraries/library.js';
 import { nodeCrypto } from '../standard/crypto.js';
 import type { Evidence } from '../standard/kinds/run-progress.js';
-import { findCredential, redactSecrets } from '../standard/secrets.js';
-import { shellWord } from './commands.js';
+import { shownCommand } from './shown-command.js';
 
 // Holds the project's root, so that a command run as evidence can still test huoban in other folders.
 const INSIDE = 'HUOBAN_RUN_EXEC';
@@ -14,23 +13,6 @@ const INSIDE = 'HUOBAN_RUN_EXEC';
 /** A host asks before a deciding command, and may not see one inside `run exec`. */
 export function refuseInsideExec(root: string): void {
   if (process.env[INSIDE] === root) refuse('run-denied', 'A decision cannot be made from inside `huoban run exec`.');
-}
-
-const HIDDEN = '[hidden]';
-const SHORTEST_SECRET = 8;
-
-/** A command as it may be tracked. The caller's shell has expanded its variables, so their values are looked for too. */
-export function shownCommand(argv: readonly string[]): string {
-  const secrets = Object.entries(process.env).flatMap(([name, value = '']) =>
-    value.length >= SHORTEST_SECRET && findCredential(value, name) ? value : [],
-  );
-  const words = argv.map((word, index) => {
-    const flag = /^--?[\w-]+$/.exec(argv[index - 1] ?? '')?.[0];
-    const rest = redactSecrets(secrets.reduce((text, secret) => text.replaceAll(secret, HIDDEN), word));
-    if (flag === '-u' || flag === '--user') return rest.replace(/:.+/s, `:${HIDDEN}`);
-    return rest === word && findCredential(word, flag ?? 'command') ? HIDDEN : rest;
-  });
-  return words.map(shellWord).join(' ');
 }
 
 export interface Launch {

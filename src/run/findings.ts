@@ -7,9 +7,9 @@ import { compact, groupBy } from '../standard/json.js';
 import type { RunRecord } from '../standard/kinds/run-progress.js';
 import { OBJECT_FILE } from '../standard/limits.js';
 import type { NewRecord } from './events.js';
-import { folded, saysNothing } from './predicate.js';
 import { recordNamed } from './records.js';
 import type { RunState } from './state.js';
+import { folded, saysNothing } from './values.js';
 
 const linesOf = (disk: Disk, path: string): string[] =>
   collecting([], () => disk.text(path, OBJECT_FILE))?.split('\n') ?? [];

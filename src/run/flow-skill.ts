@@ -3,7 +3,7 @@ import { writeMarkdown } from '../formats/front-matter.js';
 import type { Flow, Parameter } from '../standard/kinds/flow.js';
 import { shellWord } from './commands.js';
 import { describeValues, isRequired, parametersOf } from './parameters.js';
-import { textOf } from './predicate.js';
+import { textOf } from './values.js';
 
 const MOST_DESCRIPTION = 1024;
 

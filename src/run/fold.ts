@@ -3,7 +3,6 @@ import { compact } from '../standard/json.js';
 import type { Decision } from '../standard/kinds/run-progress.js';
 import type { LockedRun, RunEvent, Submission } from './events.js';
 import { raise, voidAdvice, voidApprovals, withdrawPending } from './gates.js';
-import { folded } from './predicate.js';
 import { addRecord } from './records.js';
 import * as routing from './routing.js';
 import {
@@ -17,6 +16,7 @@ import {
   type Gate,
   type RunState,
 } from './state.js';
+import { folded } from './values.js';
 
 type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;
 

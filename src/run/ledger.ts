@@ -2,12 +2,12 @@ import { refuse } from '../diagnostics/diagnostic.js';
 import { formatJson, removing, writing, type Change } from '../files/change.js';
 import type { Disk } from '../files/disk.js';
 import { baseName } from '../files/paths.js';
-import { hashContent } from '../files/text.js';
 import { hashValue } from '../standard/hash.js';
 import { RUN_FORMAT, type LockedRun, type Occurrence, type RunEvent } from './events.js';
 import { applyEvent, fold } from './fold.js';
 import { chainTo, eventFile, lastMark, lastMarks, readHistory, shortHash, type History } from './history.js';
 import { ENDED_FILE, LOCKED_FILE, requireRunFolder, RESOLVED_FILE, RUNS } from './names.js';
+import { fileHash } from './project-hash.js';
 import { hashesOf, initialState, type RunState } from './state.js';
 import { describeEvent } from './timeline.js';
 
@@ -19,12 +19,6 @@ export interface Ledger {
   changes: Change[];
   /** An Artifact was found altered. The state shows it, and it is stored only with a decision about it. */
   alteration?: Occurrence;
-}
-
-/** The hash of a project's file, or `''` if there is none. */
-export function fileHash(disk: Disk, file: string): string {
-  const bytes = disk.bytes(file);
-  return bytes ? hashContent(bytes) : '';
 }
 
 function stamp({ events }: Ledger, occurrence: Occurrence): RunEvent {

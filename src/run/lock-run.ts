@@ -1,7 +1,7 @@
 import { listOf } from '../diagnostics/wording.js';
 import { parentOf } from '../files/paths.js';
 import { readMarkdown } from '../formats/front-matter.js';
-import { checkpointsBefore } from '../plan/checkpoints.js';
+import { reasonToApprove } from '../plan/checkpoints.js';
 import type { Judged } from '../plan/judge.js';
 import type { Plan } from '../plan/plan.js';
 import type { Provider } from '../plan/providers.js';
@@ -48,7 +48,7 @@ function lockProvider(workspace: Workspace, role: string, judged: Judged): Locke
     object: idOf(judged.provider),
     instructions: [...texts, ...sandboxNote(workspace, judged)].join('\n\n'),
     sideEffects: [...judged.facts.sideEffects],
-    approval: checkpointsBefore({}, role, judged)[0]?.reason,
+    approval: reasonToApprove(judged),
     rules: rules.length > 0 ? rules : undefined,
     folder: parts.find(({ folder }) => folder)?.folder,
   });

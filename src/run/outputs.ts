@@ -69,16 +69,23 @@ function checkNames(state: RunState, given: readonly GivenOutput[]): void {
   ]);
 }
 
+/** Of a row's other columns than `ID`, `Path` and `Line`, the first is the record's text and the rest its detail. */
+function wordsIn(cells: StringMap): { text: string | undefined; detail: string | undefined } {
+  const [first, ...rest] = Object.entries(cells);
+  const details = rest.flatMap(([column, cell]) => (cell ? `${column}: ${cell}` : []));
+  return { text: first?.[1], detail: details.join('; ') || undefined };
+}
+
 function recordsIn({ disk, state }: Ledger, { records = {} }: StageOutput, facts: JsonMap): NewRecord[] {
-  return Object.entries(records).flatMap(([section, type]) =>
-    ((facts[section] ?? []) as StringMap[]).map(({ id, path: file, line, ...cells }): NewRecord => {
-      const [[, text] = ['', ''], ...more] = Object.entries(cells);
-      const detail = more.flatMap(([column, cell]) => (cell ? `${column}: ${cell}` : [])).join('; ') || undefined;
+  return Object.entries(records).flatMap(([section, type]) => {
+    const rows = (facts[section] ?? []) as StringMap[];
+    return rows.map(({ id, path: file, line, ...cells }): NewRecord => {
+      const { text, detail } = wordsIn(cells);
       if (!text) refuse('invalid-record', `A row of ${section} does not say what the ${type} is.`);
       if (type === 'question') return compact({ type, text, detail });
       return newFinding(disk, state, { id, text, path: file, line, detail });
-    }),
-  );
+    });
+  });
 }
 
 function keptFile(state: RunState, { name, file }: GivenOutput, hash: string): string {
@@ -114,8 +121,11 @@ export function readOutputs(ledger: Ledger, given: readonly GivenOutput[]): Read
   const read: ReadOutputs = { outputs: [], records: [], copies: [], problems: [], warnings: [] };
   const refusals: Diagnostic[] = [];
   // A proposal comes last, since it may fix a finding that another output reports.
-  const declared = inHand(ledger.state).stage.outputs?.toSorted((a, b) => +!!a.proposal - +!!b.proposal) ?? [];
-  for (const output of declared) {
+  const { outputs = [] } = inHand(ledger.state).stage;
+  for (const output of [
+    ...outputs.filter(({ proposal }) => !proposal),
+    ...outputs.filter(({ proposal }) => proposal),
+  ]) {
     const body = given.find(({ name }) => name === output.name);
     if (body) collecting(refusals, () => readOutput(ledger, output, body, read));
   }

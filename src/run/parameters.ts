@@ -3,7 +3,8 @@ import { didYouMean, listOf } from '../diagnostics/wording.js';
 import { unique, valueAt, type JsonMap } from '../standard/json.js';
 import type { FlowSpec, Parameter } from '../standard/kinds/flow.js';
 import type { Scalar } from '../standard/kinds/predicate.js';
-import { folded, holds, textOf } from './predicate.js';
+import { holds } from './predicate.js';
+import { folded, textOf } from './values.js';
 
 const BOOLEANS = new Map([
   ['true', true],

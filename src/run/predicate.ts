@@ -1,36 +1,12 @@
 import { listOf } from '../diagnostics/wording.js';
-import { toList } from '../formats/lists.js';
 import { isMap, valueAt, type JsonMap } from '../standard/json.js';
 import type { Choice, Predicate, RowFilter, Selection } from '../standard/kinds/predicate.js';
-
-const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
-
-export const textOf = (value: unknown): string => (typeof value === 'string' ? value : (JSON.stringify(value) ?? ''));
-
-export const folded = (value: unknown): string => textOf(value).trim().toLowerCase();
-
-/** Whether text is one of the ways to leave a cell or a section empty. */
-export const saysNothing = (text: string): boolean =>
-  /^(?:none|nothing|n\/a|暂?无|没有)?$/i.test(text.replace(/[-–—*_.。()\s]/g, ''));
+import { asList, folded, idsIn, saysNothing, textOf } from './values.js';
 
 const isOneOf = (value: unknown, choice: Choice): boolean =>
   asList(choice).some((allowed) =>
     allowed === '' ? saysNothing(textOf(value ?? '')) : folded(allowed) === folded(value ?? ''),
   );
-
-/** `T1-T3` is three ids. */
-function spelledOut(id: string): string[] {
-  const [, prefix, from, to] = /^([a-z]+)(\d{1,3}) ?(?:[-–~]|\.\.) ?\1(\d{1,3})$/i.exec(id) ?? [];
-  const length = Number(to) - Number(from) + 1;
-  return length > 1 ? Array.from({ length }, (_, index) => `${prefix}${Number(from) + index}`) : [id];
-}
-
-/** The ids in a fact. A cell may list several. */
-export const idsIn = (value: unknown): string[] =>
-  toList(value)
-    .flatMap((item) => item.split(/[、;；]|<br ?\/?>|(?<=\d) and /))
-    .flatMap((id) => spelledOut(id.replace(/[`*]/g, '').trim()))
-    .filter((id) => !saysNothing(id));
 
 const matches = (row: unknown, filter: RowFilter): boolean =>
   Object.entries(filter).every(([column, choice]) => isOneOf(valueAt(row, [column]), choice));
@@ -107,29 +83,3 @@ export const factsRead = ({ of, covers, all = [], any = [], not }: Predicate): s
 /** The labels of the evidence that a condition reads. */
 export const evidenceRead = (predicate: Predicate): string[] =>
   factsRead(predicate).flatMap((path) => /^evidence\.(.+)/.exec(path)?.[1] ?? []);
-
-const either = (choice: Choice): string => listOf(asList(choice).map(textOf), 'or');
-
-const describeSelection = ({ of, where = {} }: Selection): string =>
-  [of, ...Object.entries(where).map(([column, choice]) => `with ${column} ${either(choice) || 'empty'}`)].join(' ');
-
-/** A condition in words. */
-export function describePredicate(predicate: Predicate): string {
-  const { of, where, is, mentions: words, atLeast, atMost, covers, numbered, all = [], any, not } = predicate;
-  const tests = [
-    is !== undefined && `is ${either(is)}`,
-    words && `mentions ${either(words)}`,
-    atLeast !== undefined && `counts at least ${atLeast}`,
-    atMost !== undefined && `counts at most ${atMost}`,
-    covers && `covers ${describeSelection(selectionOf(covers))}`,
-    numbered && `is numbered from ${numbered}1`,
-  ].filter(Boolean);
-  return [
-    of && `${describeSelection({ of, where })} ${tests.join(' and ') || 'has a value'}`,
-    ...all.map(describePredicate),
-    any && `(${any.map(describePredicate).join(', or ')})`,
-    not && `not (${describePredicate(not)})`,
-  ]
-    .filter(Boolean)
-    .join(' and ');
-}

@@ -2,9 +2,15 @@ import { collecting } from '../diagnostics/diagnostic.js';
 import type { Disk } from '../files/disk.js';
 import { gitIgnores } from '../files/gitignore.js';
 import { baseName, WORKSPACE } from '../files/paths.js';
+import { hashContent } from '../files/text.js';
 import { hashBytes, hashValue } from '../standard/hash.js';
 import { RUN_FILE } from '../standard/limits.js';
-import { fileHash } from './ledger.js';
+
+/** The hash of a project's file, or `''` if there is none. */
+export function fileHash(disk: Disk, file: string): string {
+  const bytes = disk.bytes(file);
+  return bytes ? hashContent(bytes) : '';
+}
 
 export type ProjectFiles = [path: string, hash: string][];
 

@@ -11,7 +11,7 @@ import type { ChangeBudget } from '../standard/kinds/flow.js';
 import { OBJECT_FILE } from '../standard/limits.js';
 import type { Fragment, Proposal } from '../standard/reports/proposal.js';
 import { schemaFindings } from '../workspace/schema-findings.js';
-import { fileHash } from './ledger.js';
+import { fileHash } from './project-hash.js';
 import { recordNamed } from './records.js';
 import type { RunState } from './state.js';
 

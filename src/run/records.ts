@@ -2,8 +2,8 @@ import { compact } from '../standard/json.js';
 import type { RunRecord } from '../standard/kinds/run-progress.js';
 import type { NewRecord } from './events.js';
 import { raise } from './gates.js';
-import { folded } from './predicate.js';
 import type { RunState } from './state.js';
+import { folded } from './values.js';
 
 export const isClosed = ({ state }: RunRecord): boolean => state === 'resolved' || state === 'dismissed';
 

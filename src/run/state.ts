@@ -5,7 +5,7 @@ import type { PlannedHandler } from '../standard/kinds/run-plan.js';
 import type { Evidence, KeptArtifact, RunCheckpoint, RunRecord } from '../standard/kinds/run-progress.js';
 import type { ObservedSideEffect } from '../standard/kinds/run.js';
 import type { LockedProvider, LockedRun, Submission, SubmittedOutput } from './events.js';
-import { folded } from './predicate.js';
+import { folded } from './values.js';
 
 /** A stage's position, or the end of the Run. */
 export type Destination = number | 'Completed' | 'Failed';

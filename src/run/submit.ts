@@ -10,9 +10,11 @@ import type { Submission } from './events.js';
 import { gitFacts } from './git-facts.js';
 import { append, type Ledger } from './ledger.js';
 import { readOutputs, type GivenOutput, type ReadOutputs } from './outputs.js';
-import { describePredicate, evidenceRead, factsRead, folded, holds, problemWith } from './predicate.js';
+import { describePredicate } from './predicate-words.js';
+import { evidenceRead, factsRead, holds, problemWith } from './predicate.js';
 import { projectFiles } from './project-hash.js';
 import { factsOf, independenceOf, inHand, itemInHand, outputFacts, type RunState } from './state.js';
+import { folded } from './values.js';
 
 export interface Claim {
   /** The outcome that the stage is said to have had. */

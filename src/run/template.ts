@@ -2,7 +2,7 @@ import { finding, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { listOf, nearest } from '../diagnostics/wording.js';
 import type { JsonMap, StringMap } from '../standard/json.js';
 import { isOptional, keyOf, readDocument, type Document, type Section, type Table } from './document.js';
-import { folded, idsIn, saysNothing } from './predicate.js';
+import { folded, idsIn, saysNothing } from './values.js';
 
 type Report = (message: string, line: number, hint?: string) => void;
 

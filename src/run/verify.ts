@@ -1,13 +1,15 @@
 import { finding, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Disk } from '../files/disk.js';
 import { baseName } from '../files/paths.js';
+import { outputsIn } from './events.js';
 import { lastMark, type History } from './history.js';
-import { fileHash, type Ledger } from './ledger.js';
+import type { Ledger } from './ledger.js';
 import { ENDED_FILE } from './names.js';
+import { fileHash } from './project-hash.js';
 
 /** The hash of every Artifact that an event of any history names, by path. */
 export function namedArtifacts(folder: string, { events }: History): Map<string, string> {
-  const outputs = [...events.values()].flatMap((event) => ('submission' in event ? event.submission!.outputs : []));
+  const outputs = [...events.values()].flatMap(outputsIn);
   return new Map(outputs.map(({ file, hash }) => [`${folder}/${file}`, hash]));
 }
 

@@ -116,7 +116,8 @@ export function reviewOf(workspace: Workspace, entry: Entry): Review {
   return { state: pinned ? 'current' : 'unpinned', level: holding[0].object.spec.level, record: pinned ?? holding[0] };
 }
 
-export const isApproved = ({ state, level }: Review): boolean => state === 'current' && TRUST_LEVELS.indexOf(level) > 1;
+export const isApproved = ({ state, level }: Review): boolean =>
+  state === 'current' && (level === 'reviewed' || level === 'trusted');
 
 /** Whether an object may act or grant on a host. A synced one needs a current review. */
 export const isAdmitted = (workspace: Workspace, entry: Entry): boolean =>

@@ -94,11 +94,8 @@ function inferCapabilities(name: string, summary: string): string[] {
 
 function sourceType(file: string): AdapterSource['type'] {
   if (baseName(file).toUpperCase() === 'SKILL.MD') return 'skillMd';
-  return /(?:^|\/)agents\//.test(file)
-    ? 'agentMd'
-    : /(?:^|\/)(?:commands?|prompts)\//.test(file)
-      ? 'commandMd'
-      : 'skillMd';
+  if (/(?:^|\/)agents\//.test(file)) return 'agentMd';
+  return /(?:^|\/)(?:commands?|prompts)\//.test(file) ? 'commandMd' : 'skillMd';
 }
 
 function textField(fields: JsonMap, ...keys: string[]): string {

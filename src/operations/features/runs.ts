@@ -1,10 +1,10 @@
 import { progressText, routingView } from '../../explain/run-view.js';
 import { paragraphs, section, type View } from '../../explain/view.js';
 import { parentOf, WORKSPACE } from '../../files/paths.js';
-import { checkRouting } from '../../run/flow-checks.js';
 import { flowSkill } from '../../run/flow-skill.js';
 import { openLedger } from '../../run/ledger.js';
 import { keptRunEntry, runFolder } from '../../run/names.js';
+import { checkRouting } from '../../run/routing-checks.js';
 import { runObject } from '../../run/status.js';
 import { timelineOf } from '../../run/timeline.js';
 import { toName } from '../../standard/objects.js';

@@ -7,7 +7,8 @@ import type { Predicate, Selection } from '../standard/kinds/predicate.js';
 import { locate, type Entry } from '../workspace/workspace.js';
 import { knownFacts, type FactTree } from './known-facts.js';
 import { describeValues, typedValue } from './parameters.js';
-import { selectionOf, textOf } from './predicate.js';
+import { selectionOf } from './predicate.js';
+import { textOf } from './values.js';
 
 interface Checker {
   flow: FlowSpec;
