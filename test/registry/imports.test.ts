@@ -9,3 +9,12 @@ test("a synced Profile cannot make a host import the project's files", async () 
   compile(app);
   expect(app.read('CLAUDE.md')).toBe('See `@.env` and `@docs/a.md`.\n');
 });
+
+test("nor can its data, through the project's own template", async () => {
+  const source = gitSource(repository({ 'profiles/baseline.md': '---\nname: test\ndata: { how: see @.env }\n---\n' }));
+  const own = '---\nname: test\ntemplate: true\n---\nRead @a.md and {{ how }} first.\nThen @b.md\n';
+  const app = consumer([source], { profileRefs: ['baseline'] }, { '.huoban/profiles/own.md': own });
+  await registrySync(app);
+  compile(app);
+  expect(app.read('CLAUDE.md')).toBe('Read @a.md and see `@.env` first.\nThen @b.md\n');
+});

@@ -1,6 +1,6 @@
 import { globsBelow } from '../../hosts/globs.js';
 import type { Host } from '../../hosts/host.js';
-import { findMentions } from '../../hosts/mentions.js';
+import { findMentions, type Mention } from '../../hosts/mentions.js';
 import { isAlways, type RuleScope } from '../../hosts/rules.js';
 import type { LayerSource } from '../../profile/layer-source.js';
 import { mergeForHosts, type MergedLayer } from '../../profile/merge.js';
@@ -42,14 +42,22 @@ const pinsOf = (layer: MergedLayer): SpelledHostFile[] =>
   );
 
 /** A synced Profile needs no review, so it must not make a host import a file of the project, such as `.env`. */
-const withoutSyncedImports = (block: Block): Block =>
-  block.source.entry.origin === 'vendor' ? quoteMentions(block, findMentions(block.text)) : block;
+function withoutSyncedImports(block: Block, { sources }: MergedLayer): Block {
+  if (!sources.some(({ entry }) => entry.origin === 'vendor')) return block;
+  // Its data also reaches the project's own text, through a template or a list.
+  const isOwn = ({ line, path }: Mention): boolean =>
+    block.source.entry.origin !== 'vendor' &&
+    block.literal &&
+    findMentions(block.computed?.get(line) ?? `@${path}`).some((written) => written.path === path);
+  const synced = findMentions(block.text).filter((mention) => !isOwn(mention));
+  return synced.length > 0 ? quoteMentions(block, synced) : block;
+}
 
 function itemsOf(layer: MergedLayer, group: number, audience: Item['audience']): Item[] {
   const rendered = renderLayer(layer, []);
   const [heading, blocks] = [
-    rendered.heading && withoutSyncedImports(rendered.heading),
-    rendered.blocks.map(withoutSyncedImports),
+    rendered.heading && withoutSyncedImports(rendered.heading, layer),
+    rendered.blocks.map((block) => withoutSyncedImports(block, layer)),
   ];
   const { paths, description } = layer;
   const scope = { paths, onDemand: layer.load === 'onDemand' && paths.length === 0, description };
