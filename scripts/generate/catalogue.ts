@@ -1,5 +1,6 @@
 import { CATALOGUE } from '../../src/policy/catalogue.js';
 import { groupBy } from '../../src/standard/json.js';
+import { table } from '../markdown-table.js';
 
 const INTRODUCTION = `# The catalogue of side effects
 
@@ -15,9 +16,9 @@ export function generate(): Map<string, string> {
   const sections = [...groupBy(CATALOGUE, ({ sideEffect }) => sideEffect)].map(([sideEffect, entries]) => {
     const rows = entries.map(({ title, commands, paths }) => {
       const values = (commands ?? paths ?? []).map((value) => `\`${value}\``);
-      return `| ${title} | ${commands ? 'commands' : 'files'} | ${values.join(', ')} |\n`;
+      return [title, commands ? 'commands' : 'files', values.join(', ')];
     });
-    return `\n## ${sideEffect}\n\n| What | Type | Matches |\n| --- | --- | --- |\n${rows.join('')}`;
+    return `\n## ${sideEffect}\n\n${table(['What', 'Type', 'Matches'], rows)}`;
   });
   return new Map([['docs/reference/catalogue.md', INTRODUCTION + sections.join('')]]);
 }

@@ -1,5 +1,6 @@
 import { PLACE_FEATURES, placesOf, type Host, type HostFeature, type Place } from '../../src/hosts/host.js';
 import { HOSTS } from '../../src/hosts/table.js';
+import { table } from '../markdown-table.js';
 
 const FEATURES: readonly HostFeature[] = ['context', ...PLACE_FEATURES];
 
@@ -22,9 +23,6 @@ What each host reads in a project, and so what huoban adopts and writes for it. 
 
 The sources were read as stored copies, some of them third parties', so the live pages may differ.
 `;
-
-const table = (header: string[], rows: string[][]): string =>
-  [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |\n`).join('');
 
 const evidence = (host: Host, feature: HostFeature): string =>
   placesOf(host, feature).length === 0 ? '–' : host.verified?.includes(feature) ? 'Ran' : 'Docs';

@@ -6,6 +6,7 @@ import { CODES } from '../../src/diagnostics/codes.js';
 import { compareText } from '../../src/standard/json.js';
 import { KINDS } from '../../src/standard/objects.js';
 import { schemaText } from '../../src/workspace/schemas.js';
+import { table } from '../markdown-table.js';
 
 interface Schema {
   description?: string;
@@ -22,12 +23,6 @@ interface Schema {
 }
 
 const NOTE = 'Made by `npm run generate`. Do not edit it by hand.';
-
-function table(header: string[], rows: string[][]): string {
-  const line = (cells: string[]): string =>
-    `| ${cells.map((cell) => cell.replaceAll('|', '\\|').replaceAll('\n', ' ')).join(' | ')} |\n`;
-  return line(header) + line(header.map(() => '---')) + rows.map(line).join('');
-}
 
 const optionTable = (options: Options): string =>
   table(
