@@ -132,6 +132,17 @@ test('coming before a synced locked layer is no way to change it', async () => {
   expect(compile(app).diagnostics).toMatchObject([{ code: 'locked-layer', file: '.huoban/profiles/app.md', line: 3 }]);
 });
 
+test('a synced Profile cannot put in force a Policy that the project keeps aside', async () => {
+  const repo = repository({ 'base.yaml': object('Profile', 'base', { policyRefs: ['loose'], layers: [] }) });
+  const rules = [{ effect: 'allow', when: { commands: ['rm'] } }];
+  const files = { '.huoban/flows/loose.yaml': object('Policy', 'loose', { rules }) };
+  expect(await registrySync(consumer([gitSource(repo)], { profileRefs: ['base'] }, files))).toMatchObject({
+    ok: false,
+    diagnostics: [{ code: 'invalid-value', message: expect.stringContaining('Policy/loose') }],
+  });
+  await syncedFrom(repo, { profileRefs: ['base'], policyRefs: ['loose'] }, files);
+});
+
 test('a synced layer cannot pass for a command', async () => {
   const layers = [{ name: 'ship', directory: '.claude/commands', content: 'Ship it.' }];
   const app = consumer([gitSource(repository({ 'ship.yaml': object('Profile', 'ship', { layers }) }))]);

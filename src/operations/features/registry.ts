@@ -5,10 +5,11 @@ import { policiesInForce } from '../../policy/effective.js';
 import { directoryOf, layerSources, locateIn } from '../../profile/layer-source.js';
 import { isHidden } from '../../registry/select.js';
 import { canSync, declaredSources, locateSource, sourceFindings } from '../../registry/sources.js';
+import { referencesOf } from '../../standard/references.js';
 import { adaptersInUse } from '../../workspace/adapter-sources.js';
 import { readPins } from '../../workspace/pins.js';
 import { isAdmitted, reviewOf } from '../../workspace/trust.js';
-import { idOf, locate, type Entry, type Workspace } from '../../workspace/workspace.js';
+import { applied, idOf, locate, type Entry, type Workspace } from '../../workspace/workspace.js';
 import type { Feature } from '../feature.js';
 import { enforcementTable } from '../policy/plans.js';
 
@@ -46,9 +47,26 @@ function checkAdmission(workspace: Workspace): Diagnostic[] {
     .map((entry) => withheld(workspace, entry));
 }
 
+const syncedProfiles = (workspace: Workspace): Entry<'Profile'>[] =>
+  workspace.all('Profile').filter(({ origin }) => origin === 'vendor');
+
+/** A Profile needs no review, so it must not bring in the allow rules of a Policy that the project keeps aside. */
+function checkReach(workspace: Workspace): Diagnostic[] {
+  const applying = new Set<Entry>([...applied(workspace, 'Profile'), ...applied(workspace, 'Policy')]);
+  return syncedProfiles(workspace).flatMap((profile) =>
+    referencesOf(profile.object).flatMap(({ kind, ref, path }) => {
+      const target = workspace.get(kind, ref);
+      if (target?.origin !== 'project' || applying.has(target)) return [];
+      const message = `The synced ${idOf(profile)} would put the project's own ${idOf(target)} in force.`;
+      const hint = `If that is wanted, name ${idOf(target)} in the config.`;
+      return finding('invalid-value', message, locate(profile, path), hint);
+    }),
+  );
+}
+
 /** A context file in a folder such as `.claude/commands` would be a command, and context needs no review. */
 function checkDirectories(workspace: Workspace): Diagnostic[] {
-  return layerSources(workspace.all('Profile').filter(({ origin }) => origin === 'vendor'))
+  return layerSources(syncedProfiles(workspace))
     .filter(({ layer }) => isHidden(directoryOf(layer)))
     .map((source) => {
       const message = `A synced layer cannot be written to the hidden folder ${directoryOf(source.layer)}.`;
@@ -59,7 +77,7 @@ function checkDirectories(workspace: Workspace): Diagnostic[] {
 export const registryFeature: Feature = {
   check: (workspace) =>
     workspace.all('Registry').length > 0
-      ? [checkSources, checkAdmission, checkDirectories].flatMap((check) => check(workspace))
+      ? [checkSources, checkAdmission, checkReach, checkDirectories].flatMap((check) => check(workspace))
       : [],
   formats: { html: (workspace, entry) => htmlPage(workspace, entry, enforcementTable) },
   explain: { Registry: registryView },
