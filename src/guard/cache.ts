@@ -1,10 +1,11 @@
 import fs from 'node:fs';
-import { writing, type Change } from '../files/change.js';
-import { LOCAL } from '../files/paths.js';
+import type { Disk } from '../files/disk.js';
+import { foldersAbove, LOCAL } from '../files/paths.js';
 import { version } from '../libraries/version.js';
-import type { GuardState } from './state.js';
+import type { GuardState, ReadState } from './state.js';
 
-const CACHE_FILE = `${LOCAL}/cache/guard.json`;
+const CACHE_FOLDER = `${LOCAL}/cache`;
+const CACHE_FILE = `${CACHE_FOLDER}/guard.json`;
 // A file that changes twice within one tick of its file system's clock keeps its stamp.
 const FINE_TICK_MS = 20;
 const COARSE_TICK_MS = 2000;
@@ -35,10 +36,23 @@ export function cachedState(root: string): GuardState | undefined {
   }
 }
 
-/** Caches a state, unless a source changed so close to `readAt` that its next change could go unseen. */
-export function cachingState(root: string, state: GuardState, sources: string[], readAt: number): Change[] {
-  const stamps = sources.map((file) => stampOf(root, file));
-  const isSettled = stamps.every((stamp) => stamp < readAt - (stamp % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS));
-  const cached: Cached = { version: version(), sources, stamps, state };
-  return isSettled && sources.length > 0 ? [writing(CACHE_FILE, JSON.stringify(cached))] : [];
+/**
+ * Caches a state, unless a source changed so close to `readAt` that its next change could go unseen.
+ * `written` are the files that this process has just written, as the workspace's only writer.
+ */
+export function cacheState(disk: Disk, { state, sources }: ReadState, readAt: number, written: string[]): void {
+  const own = new Set(written.flatMap((file) => [file, ...foldersAbove(file)]));
+  const stamps = sources.map((file) => stampOf(disk.root, file));
+  const isSettled = stamps.every((stamp, at) =>
+    stamp % 1000 === 0 ? stamp < readAt - COARSE_TICK_MS : stamp < readAt - FINE_TICK_MS || own.has(sources[at]!),
+  );
+  if (!isSettled || sources.length === 0) return;
+  // A hook must not wait for another writer, and needs no transaction: a torn cache is no JSON, and so no cache.
+  const placeOf = (file: string): string => disk.absolute(disk.resolve(file));
+  fs.mkdirSync(placeOf(CACHE_FOLDER), { recursive: true });
+  fs.writeFileSync(placeOf(`${CACHE_FOLDER}/.gitignore`), '*\n');
+  fs.writeFileSync(
+    placeOf(CACHE_FILE),
+    JSON.stringify({ version: version(), sources, stamps, state } satisfies Cached),
+  );
 }

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { patchedFiles } from '../policy/shell/patch.js';
 import { fromPowerShell } from '../policy/shell/powershell.js';
 import { UNKNOWN } from '../policy/shell/words.js';
@@ -28,6 +29,9 @@ const ACCESSES = [
 ] as const;
 const PATH_KEY = /^(?:(?:file|notebook|absolute|relative|dir)_?)?paths?$|^(?:files|source|destination|target_file)$/i;
 const FILTER_KEY = /^(?:include(?:_?pattern)?|glob)$/i;
+/** The tools that a host's own rules for commands, files and domains bind. Its other tools, and MCP servers', pass them. */
+const RULED_TOOL =
+  /^(?:bash|shell|power_?shell|(?:exec|shell|run_shell)_command|(?:read|write)(?:_file)?|(?:multi)?edit|replace|(?:apply_)?patch|web_?fetch)$/;
 const OPENCODE_OWN = /^(?:apply_patch|plan_enter|plan_exit)$/;
 
 export const textsOf = (...values: unknown[]): string[] => values.flat().filter((value) => typeof value === 'string');
@@ -51,6 +55,15 @@ const snakeCase = (name: string): string => flatten(name.replace(/(?<=[a-z])(?=[
 
 /** Whether a call only speaks to the person, or keeps the agent's own notes. */
 export const isTalk = ({ name }: ToolCall): boolean => TALKING_TOOL.test(snakeCase(name));
+
+export const isRuledByHost = ({ name, payload }: ToolCall): boolean =>
+  RULED_TOOL.test(snakeCase(name)) && !isMap(payload.mcp_context);
+
+/** The folder that a call is made from, or that it tells the shell to start in. */
+export function folderOf({ payload, input }: ToolCall): string {
+  const [workdir = ''] = 'command' in input || 'cmd' in input ? textsOf(input.workdir, input.dir_path) : [];
+  return path.resolve(textsOf(payload.cwd)[0] ?? '.', workdir);
+}
 
 /** Hosts join a server's name to its tool's in ways that cannot be undone, so the rules' own names are tried. */
 function toolActions({ name, payload }: ToolCall, host: HostId, patterns: readonly string[]): Action[] {
@@ -102,7 +115,7 @@ function ownActions({ name: called, input }: ToolCall, host: HostId): Action[] {
     return [...textsOf(input.url, input.urls), ...inPrompt].map((domain) => ({ type: 'fetch', domain }));
   }
   const type = FILE_TOOL.test(name) && ACCESSES.find(([, words]) => words.test(name))?.[0];
-  return type ? pathsIn(input).map((path) => ({ type, path: path.replaceAll('\\', '/') })) : [];
+  return type ? pathsIn(input).map((file) => ({ type, path: file.replaceAll('\\', '/') })) : [];
 }
 
 /** What a call would do. `tools` are the MCP tools that the rules name. */

@@ -1,13 +1,14 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import type { Permission } from '../hosts/permissions/dialect.js';
 import { LAUNCHERS } from '../hosts/permissions/launchers.js';
-import { judge, type Hit, type Setting, type Verdict } from '../policy/evaluate.js';
+import { judge, type Hit, type Setting } from '../policy/evaluate.js';
 import { isKnown } from '../policy/shell/words.js';
 import { stepsOf, withSlashes, type Step } from '../policy/steps.js';
 import type { HostId } from '../standard/envelope.js';
 import { answerFor, type HookAnswer } from './answers.js';
-import { actionsOf, isTalk, textsOf, type ToolCall } from './calls.js';
+import { actionsOf, folderOf, isRuledByHost, isTalk, type ToolCall } from './calls.js';
 import { matchesNatively } from './native-match.js';
 import { isRepair } from './repair.js';
 import type { GuardRule, GuardState } from './state.js';
@@ -31,9 +32,13 @@ function followed(file: string): string {
 /** The steps, and for a file behind a symlink the same step on the file that it leads to. */
 export function withRealPaths(steps: readonly Step[]): Step[] {
   return steps.flatMap((step) => {
-    const real =
-      step.path && isKnown(step.path) && step.sideEffect !== 'deleteFile' && withSlashes(followed(step.path));
-    return real && real !== step.path ? [step, { ...step, path: real, allow: 'covered' }] : step;
+    const { path: file, sideEffect } = step;
+    if (!file || !isKnown(file)) return step;
+    // To delete a symlink leaves the file that it leads to.
+    const real = withSlashes(
+      sideEffect === 'deleteFile' ? path.join(followed(path.dirname(file)), path.basename(file)) : followed(file),
+    );
+    return real === file ? step : [step, { ...step, path: real, allow: 'covered', isBehindLink: true }];
   });
 }
 
@@ -47,12 +52,13 @@ function describe({ source, step, isUndecided }: Hit<GuardRule>): string {
 }
 
 /** Whether one of the host's own rules is sure to put the call before the person. */
-function hostWillAsk(state: GuardState, host: HostId, { steps }: Verdict<GuardRule>, setting: Setting): boolean {
+function hostWillAsk(asks: readonly Permission[], call: ToolCall, steps: readonly Step[], setting: Setting): boolean {
   // Codex takes a script with anything but plain commands in it as one unknown command.
   const isPlain = steps.every(
     ({ command, isRedirection }) => !isRedirection && (!command || command.plainText || command.isWrapped),
   );
-  return isPlain && (state.asks[host] ?? []).some((ask) => steps.some((step) => matchesNatively(ask, step, setting)));
+  const seen = isRuledByHost(call) ? steps : steps.filter(({ tool }) => tool !== undefined);
+  return isPlain && asks.some((ask) => seen.some((step) => matchesNatively(ask, step, setting)));
 }
 
 export const hookCanAsk = (host: HostId, { command, isRedirection }: Step): boolean =>
@@ -65,30 +71,28 @@ function adviceOn({ step: { command, path: file, domain }, isUndecided }: Hit<Gu
   return `Run it as one plain command, with no wrapper, variable or redirection, so that the host can ask. ${otherwise}`;
 }
 
-function askOrBlock(state: GuardState, host: HostId, verdict: Verdict<GuardRule>, setting: Setting): HookAnswer {
-  const hit = verdict.hits[0]!;
-  if (hookCanAsk(host, hit.step)) return answerFor(host, 'ask', describe(hit));
-  if (hostWillAsk(state, host, verdict, setting)) return answerFor(host, 'none');
-  return answerFor(host, 'deny', `${describe(hit)} This host's hook cannot ask for approval. ${adviceOn(hit)}`);
-}
-
 /** The guard's answer to one tool call. */
 export function guardCall(state: GuardState, hookedHost: HostId, call: ToolCall, root: string): HookAnswer {
   const host = callerOf(hookedHost, call);
   // Cursor has a hook of its own, which can ask, and that one answers.
   if (host === 'cursor' && hookedHost !== host && state.asks.cursor) return answerFor(host, 'none');
-  const start = path.resolve(textsOf(call.payload.cwd)[0] ?? '.');
-  const [workdir = ''] = 'command' in call.input ? textsOf(call.input.workdir, call.input.dir_path) : [];
-  const setting = { root, cwd: followed(path.resolve(start, workdir)), home: os.homedir(), host };
+  const setting = { root, cwd: followed(folderOf(call)), home: os.homedir(), host };
   const tools = state.rules.flatMap(({ rule }) => rule.when.tools ?? []);
   const steps = actionsOf(call, host, tools).flatMap((action) => stepsOf(action, setting));
   if (state.broken) {
     const { problem, files } = state.broken;
     if (isTalk(call) || isRepair(steps, root, files)) return answerFor(host, 'none');
-    const advice = 'Until it is mended, only that file may be edited. `huoban validate` shows every fault.';
+    const advice =
+      'Until it is mended, only that file may be edited. `huoban validate` shows every fault, and its remedy.';
     return answerFor(host, 'deny', `huoban blocks this call because it cannot read the Policy: ${problem} ${advice}`);
   }
-  const verdict = judge(state.rules, withRealPaths(steps), setting);
-  if (verdict.effect === 'deny') return answerFor(host, 'deny', describe(verdict.hits[0]!));
-  return verdict.effect === 'requireApproval' ? askOrBlock(state, host, verdict, setting) : answerFor(host, 'none');
+  const {
+    effect,
+    hits: [hit],
+  } = judge(state.rules, withRealPaths(steps), setting);
+  if (!hit) return answerFor(host, 'none');
+  if (effect === 'deny') return answerFor(host, 'deny', describe(hit));
+  if (hookCanAsk(host, hit.step)) return answerFor(host, 'ask', describe(hit));
+  if (hostWillAsk(state.asks[host] ?? [], call, steps, setting)) return answerFor(host, 'none');
+  return answerFor(host, 'deny', `${describe(hit)} This host's hook cannot ask for approval. ${adviceOn(hit)}`);
 }

@@ -12,8 +12,8 @@ export function matchesNatively({ type, value }: Permission, step: Step, folders
       text !== undefined && (value === '' || text === value || (type === 'command' && text.startsWith(`${value} `)))
     );
   }
-  // A host's rules for files and domains bind its own tools, and not what a command does.
-  if (command || step.isRedirection) return false;
+  // A host's rules for files and domains bind its own tools, and not what a command does or a symlink leads to.
+  if (command || step.isRedirection || step.isBehindLink) return false;
   if (type === 'tool') return tool !== undefined && matchTool(value || '*', tool);
   if (type === 'domain') return domain !== undefined && matchDomain(value || '*', domain) === 'yes';
   const isOfType = path !== undefined && (sideEffect === 'readFile') === (type === 'read');

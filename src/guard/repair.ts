@@ -3,7 +3,7 @@ import type { Step } from '../policy/steps.js';
 
 const EDITING = /^(?:cat|head|tail|nl|grep|rg|sed|tee|cp|mv|rm|cd|echo|printf|apply_patch)$/;
 const CHECKING =
-  /^(?:(?:npx |pnpm )?huoban (?:validate|explain)|git (?:status|diff|checkout --|restore)|ls (?:-\w+ )*\S*\.huoban\S*)(?: |$)/;
+  /^(?:(?:npx |pnpm )?huoban (?:validate|explain|registry sync$)|git (?:status|diff|checkout --|restore)|ls (?:-\w+ )*\S*\.huoban\S*)(?: |$)/;
 
 function isHarmless({ command, path, sideEffect, text }: Step, root: string, files: readonly string[]): boolean {
   const isChecking = !!command && CHECKING.test(text);

@@ -17,3 +17,9 @@ export interface GuardState {
   /** Why the Policies cannot be read, and the files in which that can be mended. */
   broken?: { problem: string; files: string[] };
 }
+
+export interface ReadState {
+  state: GuardState;
+  /** The files and folders whose change may change the state. With none, it must not be cached. */
+  sources: string[];
+}

@@ -1,14 +1,15 @@
 import type { Emission } from '../compile/emission.js';
+import { installsGuard } from '../compile/permissions/emit.js';
 import { CODES } from '../diagnostics/codes.js';
-import { finding, isError, refuseOnErrors, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { collecting, finding, isError, refuseOnErrors, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Disk } from '../files/disk.js';
 import { requireRoot, typedPath } from '../files/root.js';
 import { commit, exclusively, settledDisk } from '../files/transaction.js';
 import { hostRows } from '../hosts/lookup.js';
 import { unmanagedFiles } from '../import/discover.js';
-import { guardReads } from '../policy/sources.js';
+import { guardReads, isBulky } from '../policy/sources.js';
 import { generationFindings, trackGenerations } from '../sync/generations.js';
-import { readOwnership, recordedKeys, type Ownership } from '../sync/lock.js';
+import { LOCK_FILE, readOwnership, recordedKeys, type Ownership } from '../sync/lock.js';
 import { isBlocked, type Output, type OutputState } from '../sync/output.js';
 import { blockedFinding, outputDiff, reconcile, staleFinding, syncChanges } from '../sync/reconcile.js';
 import { supportFileChanges } from '../workspace/authoring.js';
@@ -18,6 +19,7 @@ import { evidenceOutputs } from './evidence.js';
 import { emitWorkspace } from './features.js';
 import { valid } from './open.js';
 import { operation, type CommonOptions, type Outcome, type Report } from './outcome.js';
+import { refreshGuardState } from './policy/guard-state.js';
 
 export interface CompileOptions extends CommonOptions {
   /** Writes nothing, and fails if a host file is not up to date. */
@@ -64,6 +66,14 @@ function checkoutWarnings(
   ];
 }
 
+/** The files that bear on a Policy, and that the lock's list keeps the guard from reading. */
+function unguardedFindings(workspace: Workspace, { guardReads: listed }: Ownership): Diagnostic[] {
+  const unlisted = listed ? guardReads(workspace).filter((file) => !listed.includes(file)) : [];
+  return unlisted.map((file) =>
+    finding('output-stale', `${LOCK_FILE} does not list ${file} for the guard to read.`, { file: LOCK_FILE }),
+  );
+}
+
 function compileIn(disk: Disk, options: CompileOptions): Report<CompileResult> {
   const { workspace, diagnostics: warnings } = valid(loadWorkspace(disk));
   const emission = emitWorkspace(workspace);
@@ -89,6 +99,7 @@ function compileIn(disk: Disk, options: CompileOptions): Report<CompileResult> {
     if (isBlocked(output) && (!options.force || options.check)) diagnostics.push(blockedFinding(disk, output));
     else if (options.check && output.state !== 'current') diagnostics.push(staleFinding(output));
   }
+  if (options.check) diagnostics.push(...unguardedFindings(workspace, ownership));
   const files = state.outputs.map((output) => ({
     path: output.path,
     state: output.state,
@@ -96,8 +107,18 @@ function compileIn(disk: Disk, options: CompileOptions): Report<CompileResult> {
   }));
   if (isDryRun || diagnostics.some(isError)) return { result: { written: false, files }, diagnostics };
 
-  const { changes, backup } = syncChanges(disk, state, { ...ownership, guardReads: guardReads(workspace) });
+  const isGuarded = installsGuard(emission);
+  const listed = isGuarded && isBulky(workspace) ? guardReads(workspace) : undefined;
+  const { changes, backup } = syncChanges(disk, state, { ...ownership, guardReads: listed });
   commit(disk.root, [...changes, ...supportFileChanges(disk)]);
+  // The agent's next tool call then finds the guard's cache warm.
+  if (isGuarded && changes.length > 0)
+    collecting([], () =>
+      refreshGuardState(
+        disk.root,
+        changes.map(({ path }) => path),
+      ),
+    );
   return { result: { written: true, files, backup }, diagnostics };
 }
 

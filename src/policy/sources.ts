@@ -2,6 +2,7 @@ import { isWithin } from '../files/paths.js';
 import type { ProfileEntry } from '../profile/order.js';
 import type { Ref } from '../standard/envelope.js';
 import { groupBy, unique } from '../standard/json.js';
+import { isMarkdownFile } from '../workspace/discover.js';
 import { resolveAll, type Entry, type Workspace } from '../workspace/workspace.js';
 
 /** Whether the guard reads a file, or something in a folder. */
@@ -9,6 +10,8 @@ export type Reach = (path: string) => boolean;
 
 /** These folders may hold thousands of files, of which few bear on a Policy. */
 const IN_BULK = /^\.huoban\/(?:profiles|vendor)\//;
+/** The guard can check this many files before each call, and cost about a millisecond more. */
+const MOST_UNLISTED = 200;
 
 /** The Profiles without which some Policy might not be in force. What applies by its place needs none. */
 function bringingProfiles(workspace: Workspace): ProfileEntry[] {
@@ -31,14 +34,20 @@ export const policySources = (workspace: Workspace): Entry[] => [
   ...bringingProfiles(workspace),
 ];
 
-/** The files in `profiles/` and `vendor/` that the guard has to read. `compile` records them in the lock. */
+/** The files in `profiles/` and `vendor/` that the guard has to read. */
 export const guardReads = (workspace: Workspace): string[] =>
   unique(
     [...policySources(workspace), ...workspace.all('Flow'), ...workspace.all('Trust')].map(({ file }) => file),
   ).filter((file) => IN_BULK.test(file));
 
-/** In those two folders the guard reads only the `recorded` files. */
-export const reachOf =
-  (recorded: readonly string[]): Reach =>
+/** Whether those two folders hold so much that the lock has to list what the guard reads there. */
+export const isBulky = ({ entries }: Workspace): boolean =>
+  entries.filter(({ file }) => IN_BULK.test(file)).length > MOST_UNLISTED;
+
+/** Markdown holds no Policy, and refers to none. */
+export const FULL_REACH: Reach = (path) => !isMarkdownFile(path);
+
+export const listedReach =
+  (listed: readonly string[]): Reach =>
   (path) =>
-    !IN_BULK.test(path) || recorded.some((file) => isWithin(path, file));
+    !IN_BULK.test(path) || listed.some((file) => isWithin(path, file));

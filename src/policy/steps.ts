@@ -35,6 +35,8 @@ export interface Step {
   domain?: string;
   tool?: string;
   isRedirection?: true;
+  /** The action names a symlink that leads to this file. */
+  isBehindLink?: true;
   /** The file is only mentioned in a script that reads one by a name which is not known yet. */
   isGuess?: true;
   allow: SimpleCommand['allow'];

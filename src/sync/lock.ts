@@ -2,7 +2,7 @@ import { refuse } from '../diagnostics/diagnostic.js';
 import { formatJson, writing, type Change } from '../files/change.js';
 import type { Disk } from '../files/disk.js';
 import { LOCAL, normalizePath, pathProblem, WORKSPACE } from '../files/paths.js';
-import { compareText, isMap, unique } from '../standard/json.js';
+import { compareText, isMap } from '../standard/json.js';
 
 export const LOCK_FILE = `${WORKSPACE}/lock.json`;
 const WRITTEN_FILE = `${LOCAL}/state/written.json`;
@@ -23,8 +23,8 @@ export interface Ownership {
   locks: Ledger[];
   /** What was last written in this checkout. An output that matches it is merely old, whatever the lock says. */
   written: Ledger;
-  /** The files in `profiles/` and `vendor/` that bear on the Policies. The guard reads no others there. */
-  guardReads: string[];
+  /** The files in `profiles/` and `vendor/` that bear on the Policies. Without a list, the guard reads them all. */
+  guardReads: string[] | undefined;
   /** The lock's text, and that of the record of what was written. */
   texts: { lock: string | undefined; written: string | undefined };
 }
@@ -34,6 +34,9 @@ const CONFLICT = /^<{7}.*\n([^]*?)(?:^\|{7}.*\n[^]*?)?^={7}\n([^]*?)^>{7}.*\n?/g
 /** The two sides of text with git's conflict markers, or the text alone. */
 export const conflictSides = (text: string): string[] =>
   /^<{7}/m.test(text) && /^>{7}/m.test(text) ? ['$1', '$2'].map((side) => text.replace(CONFLICT, side)) : [text];
+
+const isTextList = (value: unknown): value is string[] =>
+  Array.isArray(value) && value.every((item) => typeof item === 'string');
 
 function parseLedger(text: string, isMerged: boolean): (Ledger & Pick<Ownership, 'guardReads'>) | string {
   let value: unknown;
@@ -46,10 +49,9 @@ function parseLedger(text: string, isMerged: boolean): (Ledger & Pick<Ownership,
   if (!isMap(value) || typeof value.version !== 'number') return 'has no format version';
   if (value.version > LOCK_VERSION)
     return `has format version ${value.version}, and this huoban reads up to ${LOCK_VERSION}`;
-  const { guardReads = [] } = value;
-  if (!Array.isArray(guardReads) || guardReads.some((file) => typeof file !== 'string'))
-    return 'has a "guardReads" that is not a list of files';
-  const ledger = { ...emptyLedger(), guardReads: guardReads as string[] };
+  const { guardReads } = value;
+  if (guardReads !== undefined && !isTextList(guardReads)) return 'has a "guardReads" that is not a list of files';
+  const ledger = { ...emptyLedger(), guardReads };
   for (const section of SECTIONS) {
     const records = value[section] ?? {};
     if (!isMap(records)) return `has a "${section}" that is not a map`;
@@ -78,7 +80,8 @@ export function readOwnership(disk: Disk): Ownership {
     return ledger;
   });
   const written = texts.written === texts.lock ? locks[0] : texts.written && parseLedger(texts.written, false);
-  const guardReads = unique(locks.flatMap((lock) => lock.guardReads));
+  // After a merge, neither side's list is known to be whole.
+  const guardReads = locks.length === 1 ? locks[0]!.guardReads : undefined;
   return { locks, written: typeof written === 'object' ? written : emptyLedger(), guardReads, texts };
 }
 
@@ -89,12 +92,12 @@ export const recorded = ({ locks, written }: Ownership, section: keyof Ledger, k
 export const recordedKeys = ({ locks, written }: Ownership, section: keyof Ledger): Set<string> =>
   new Set([...locks, written].flatMap((ledger) => [...ledger[section].keys()]));
 
-function formatLedger(ledger: Ledger, guardReads: readonly string[]): string {
+function formatLedger(ledger: Ledger, guardReads: Ownership['guardReads']): string {
   const sorted = (records: Map<string, string>): object =>
     Object.fromEntries([...records].sort(([a], [b]) => compareText(a, b)));
   return formatJson({
     version: LOCK_VERSION,
-    ...(guardReads.length > 0 && { guardReads: guardReads.toSorted(compareText) }),
+    guardReads: guardReads?.toSorted(compareText),
     ...Object.fromEntries(SECTIONS.map((section) => [section, sorted(ledger[section])])),
   });
 }

@@ -31,6 +31,9 @@ const shell = (command, more = {}) => call('Bash', { command }, more);
 const answer = (repository, host, input) => hook({ ...repository, host, input }).result;
 const decision = (repository, host, input) => answer(repository, host, input).decision;
 
+const profile = (more) => object('Profile', 'main', { layers: [{ name: 'a' }], ...more });
+const MAIN = '.huoban/profiles/main.yaml';
+
 function compiled(repository = withPolicy(ALL_HOSTS, RULES)) {
   expect(compile(repository).ok).toBe(true);
   return repository;
@@ -124,6 +127,27 @@ test.each(LOOSER_NEIGHBOURS)('%s is blocked where an allow in %s keeps it from a
   expect(decision(repository, host, shell('npm publish'))).toBe('none');
 });
 
+test.each([
+  ['gemini', 'read_file', { file_path: '.env' }, 'none'],
+  ['opencode', 'read', { filePath: '.env' }, 'none'],
+  ['opencode', 'db_drop', {}, 'none'],
+  ['gemini', 'read_file', { file_path: 'alias' }, 'deny'],
+  ['gemini', 'read_many_files', { paths: ['.env'] }, 'deny'],
+  ['opencode', 'grep', { path: '.env' }, 'deny'],
+  ['codex', 'mcp__terminal__start_process', { command: 'npm publish' }, 'deny'],
+])("%s's own ask is relied on only for a call that it sees: %s %j gets %s", (host, tool, input, expected) => {
+  const rules = [ask({ commands: ['npm publish'] }), ask({ paths: ['.env'] }), ask({ tools: ['db'] })];
+  const repository = compiled(withPolicy([host], rules, {}, { '.env': '', alias: { link: '.env' } }));
+  expect(decision(repository, host, call(tool, input))).toBe(expected);
+});
+
+test('a path is followed from the folder of the call, and through a symlinked folder', () => {
+  const files = { 'secrets/a': '', alias: { link: 'secrets' }, one: { link: 'secrets/a' } };
+  const repository = withPolicy(['codex'], [deny({ paths: ['secrets/**'] })], {}, files);
+  const inputs = [call('exec_command', { cmd: 'cat a', workdir: 'secrets' }), shell('rm alias/a'), shell('rm one')];
+  expect(inputs.map((input) => decision(repository, 'codex', input))).toEqual(['deny', 'deny', 'none']);
+});
+
 test('a shell call whose command cannot be found is not waved through', () => {
   expect(decision(compiled(), 'claude', call('Bash', { script: 'git rebase' }))).toBe('ask');
 });
@@ -204,6 +228,24 @@ describe('a Policy that cannot be read', () => {
     expect(repairs.filter((input) => decision(repository, 'claude', input) !== 'none')).toEqual([]);
   });
 
+  test.each<[string, (repository: any) => unknown]>([
+    ['a faulty Profile that extends it', (repository) => repository.edit(MAIN, 'extends', 'typo: 1\n  extends')],
+    ['that Profile in UTF-16', ({ write, read }) => write({ [MAIN]: Buffer.from(`\ufeff${read(MAIN)}`, 'utf16le') })],
+    ['a faulty Registry', (repository) => repository.edit('.huoban/registries/org.yaml', 'sources', 'source')],
+    ['a missing copy', (repository) => repository.remove('.huoban/vendor')],
+  ])('behind a synced Profile is not dropped with %s', (_name, damage) => {
+    const repository = workspace(['claude'], {
+      'org/profiles/base.yaml': object('Profile', 'base', { layers: [{ name: 'b' }], policyRefs: ['org'] }),
+      'org/policies/org.yaml': object('Policy', 'org', { rules: RULES }),
+      '.huoban/registries/org.yaml': object('Registry', 'org', { sources: [{ type: 'local', path: 'org' }] }),
+      [MAIN]: profile({ extends: ['base'] }),
+    });
+    expect(repository.run(['registry', 'sync']).status).toBe(0);
+    damage(compiled(repository));
+    const commands = ['git rebase', 'huoban registry sync --update', 'huoban registry sync'];
+    expect(commands.map((command) => decision(repository, 'claude', shell(command)))).toEqual(['deny', 'deny', 'none']);
+  });
+
   test.each(['opencode.json', '.gemini/settings.json', '.huoban/lock.json'])(
     'is not what a broken %s makes',
     (file) => {
@@ -233,8 +275,6 @@ describe('the command', () => {
   }
 
   const stricter = object('Policy', 'more', { rules: [deny({ commands: ['ls'] })] });
-  const profile = (more) => object('Profile', 'main', { layers: [{ name: 'a' }], ...more });
-  const MAIN = '.huoban/profiles/main.yaml';
   const MORE = '.huoban/profiles/deep/more.yaml';
   const milder = object('Policy', 'more', { rules: [deny({ commands: ['pwd'] })] });
   const listing = { '.huoban/config.yaml': 'hosts: [claude]\npolicyRefs: [more]\n' };
@@ -249,6 +289,12 @@ describe('the command', () => {
     ],
     ['a Policy among the Profiles that the config now lists', { [MORE]: stricter }, listing],
     ['a new Policy among the Profiles that the config lists', {}, { ...listing, [MORE]: stricter }],
+    ['a new Profile that brings a Policy', { [MORE]: stricter }, { [MAIN]: profile({ policyRefs: ['more'] }) }],
+    [
+      'a reference that a Profile gains',
+      { [MAIN]: profile({}), [MORE]: stricter },
+      { [MAIN]: profile({ policyRefs: ['more'] }) },
+    ],
     ['a Policy among the Profiles that is now unreadable', { [MORE]: milder }, { [MORE]: `${milder}[` }],
   ])('sees %s at once', async (_name, files, change) => {
     const repository = await cached(compiled(withPolicy(['claude'], RULES, {}, files)));
@@ -256,18 +302,45 @@ describe('the command', () => {
     expect(status(repository.write(change), 'ls')).toBe(2);
   });
 
-  test("counts a Profile's new reference from the next compile, with or without the cache", async () => {
+  const many = Object.fromEntries(Array.from({ length: 200 }, (_, at) => [`.huoban/profiles/${at}.md`, `${at}\n`]));
+
+  test("among many Profiles, counts one's new reference from the next compile, which a check calls for", async () => {
     const base = object('Profile', 'base', { layers: [{ name: 'b' }], policyRefs: ['more'] });
-    const files = { [MAIN]: profile({ policyRefs: ['team'] }), [MORE]: stricter, '.huoban/flows/base.yaml': base };
+    const files = {
+      ...many,
+      [MAIN]: profile({ policyRefs: ['team'] }),
+      [MORE]: stricter,
+      '.huoban/flows/base.yaml': base,
+    };
     const repository = await cached(compiled(withPolicy(['claude'], RULES, {}, files)));
     expect(readJson(repository, '.huoban/lock.json').guardReads).toEqual([MORE]);
     repository.write({ [MAIN]: profile({ extends: ['base'] }) });
     expect([status(repository, 'ls'), decision(repository, 'claude', shell('ls'))]).toEqual([0, 'none']);
+    expect(repository.run(['compile', '--check']).stderr).toContain(`does not list ${MAIN}`);
     expect(status(compiled(repository), 'ls')).toBe(2);
     expect(decision(repository, 'claude', call('Edit', { file_path: MAIN }))).toBe('ask');
     expect(repository.write({ 'CLAUDE.md': 'New.\n' }).run(['import']).status).toBe(0);
     expect(status(repository, 'ls')).toBe(2);
+    fs.renameSync(repository.at(MAIN), repository.at('.huoban/profiles/renamed.yaml'));
+    expect(status(repository, 'ls')).toBe(2);
     expect(status(repository.write({ '.huoban/lock.json': '{' }), 'ls')).toBe(2);
+  });
+
+  test('finds its cache warm after a compile', async () => {
+    const repository = withPolicy(ALL_HOSTS, RULES);
+    await setTimeout(30);
+    const cache = fs.statSync(compiled(repository).at(CACHE));
+    expect([status(repository, 'ls'), status(repository, 'git rebase')]).toEqual([0, 2]);
+    expect(fs.statSync(repository.at(CACHE)).mtimeMs).toBe(cache.mtimeMs);
+  });
+
+  test('does not wait for another writer, and leaves nothing for git', async () => {
+    const repository = withPolicy(['claude'], RULES);
+    repository.git('init');
+    const ticket = `.huoban/local/writers/1+a+elsewhere`;
+    await cached(repository.write({ [ticket]: '' }));
+    repository.remove(ticket);
+    expect(repository.git('status', '--short', '--untracked-files')).not.toContain('local');
   });
 
   test('does not fail open on bad input or a damaged cache', async () => {

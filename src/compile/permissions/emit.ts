@@ -7,7 +7,7 @@ import {
   type SettingsEntry,
   type WrittenRule,
 } from '../../hosts/permissions/dialect.js';
-import { LAUNCHERS } from '../../hosts/permissions/launchers.js';
+import { HOOKED_HOSTS, LAUNCHERS } from '../../hosts/permissions/launchers.js';
 import { STRICTNESS } from '../../policy/effective.js';
 import { groupBy } from '../../standard/json.js';
 import { idOf, locate } from '../../workspace/workspace.js';
@@ -152,4 +152,11 @@ export const emitPermissions = (plans: readonly HostPlan[], disk: Disk): Emissio
       guardEmission(plan, plans),
       { ...emptyEmission(), diagnostics: losses(plan) },
     ]),
+  );
+
+/** Whether some host is given the guard hook. */
+export const installsGuard = ({ files, entries }: Emission): boolean =>
+  entries.some(({ feature, key }) => feature === 'permissions' && key[0] === 'hooks') ||
+  files.some(
+    ({ feature, path }) => feature === 'permissions' && HOOKED_HOSTS.some((id) => LAUNCHERS[id]!.file === path),
   );

@@ -4,37 +4,39 @@ import { ruleSet, type HostRule } from '../../compile/permissions/rules.js';
 import { collecting, formatLocation, isError, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { Disk } from '../../files/disk.js';
 import { CONFIG_FILE, isWithin, parentOf, WORKSPACE } from '../../files/paths.js';
-import type { GuardRule, GuardState } from '../../guard/state.js';
+import { settledDisk } from '../../files/transaction.js';
+import { cacheState } from '../../guard/cache.js';
+import type { GuardRule, GuardState, ReadState } from '../../guard/state.js';
 import { ruleId, type Permission } from '../../hosts/permissions/dialect.js';
 import { readRules } from '../../hosts/permissions/dialects.js';
 import { LAUNCHERS } from '../../hosts/permissions/launchers.js';
 import { checkRules } from '../../policy/check.js';
 import { policiesInForce } from '../../policy/effective.js';
-import { reachOf, type Reach } from '../../policy/sources.js';
+import { FULL_REACH, listedReach, policySources, type Reach } from '../../policy/sources.js';
 import { unique } from '../../standard/json.js';
 import { LOCK_FILE, readOwnership } from '../../sync/lock.js';
 import { isDataFile, OBJECT_FOLDERS } from '../../workspace/discover.js';
 import { loadForPolicies } from '../../workspace/load.js';
+import { PINS_FILE, VENDOR } from '../../workspace/pins.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { hostPlans } from './plans.js';
 
 const POLICIES = `${WORKSPACE}/policies`;
 const PROFILES = `${WORKSPACE}/profiles`;
-const PINS = `${WORKSPACE}/pins.json`;
-
-export interface ReadState {
-  state: GuardState;
-  /** The files and folders whose change may change the state. With none, it must not be cached. */
-  sources: string[];
-}
+const REGISTRIES = `${WORKSPACE}/registries`;
 
 /** Whether an error may hide a Policy. One in a skill or in a Profile's prose does not stop an agent. */
 function hidesPolicy(disk: Disk, { file }: Diagnostic, isRead: Reach): boolean {
-  if (file === undefined || file === CONFIG_FILE || file === PINS || isWithin(POLICIES, file)) return true;
-  if (!isDataFile(file) || !isRead(file)) return false;
-  const text = collecting([], () => disk.bytes(file)?.toString());
+  if (file === undefined || [CONFIG_FILE, PINS_FILE, POLICIES, REGISTRIES].some((place) => isWithin(place, file)))
+    return true;
+  const isWholeCopy = parentOf(parentOf(file)) === VENDOR;
+  if (!isDataFile(file) || !isRead(file)) return isWholeCopy;
+  // Without its NULs, UTF-16 is recognised too.
+  const text = collecting([], () => disk.bytes(file)?.toString().replaceAll('\0', ''));
   if (text === undefined) return true;
-  const mayHold = (kind: string): boolean => new RegExp(`kind["']?:\\s*["']?${kind}\\b`).test(text);
-  return mayHold('Policy') || (/policyRefs["']?:/.test(text) && (isWithin(PROFILES, file) || mayHold('Profile')));
+  const mayHold = (kinds: string): boolean => new RegExp(`kind["']?:\\s*["']?(?:${kinds})\\b`).test(text);
+  const mayBring = /(?:policyRefs|extends)["']?:/.test(text) && (isWithin(PROFILES, file) || mayHold('Profile'));
+  return mayBring || mayHold('Policy|Registry');
 }
 
 function brokenBy(errors: readonly Diagnostic[]): ReadState {
@@ -76,12 +78,15 @@ function hostSources(disk: Disk, plan: HostPlan): string[] {
   return [rulesFiles(plan), folder, dialect?.neighbours?.(disk) ?? [], LAUNCHERS[plan.host.id]?.file ?? []].flat();
 }
 
-const sourcesOf = (disk: Disk, plans: readonly HostPlan[], isRead: Reach): string[] =>
-  unique([
-    ...[CONFIG_FILE, PINS, LOCK_FILE],
+function sourcesOf(workspace: Workspace, plans: readonly HostPlan[], isRead: Reach): string[] {
+  const { disk } = workspace;
+  return unique([
+    ...[CONFIG_FILE, PINS_FILE, LOCK_FILE],
     ...[...OBJECT_FOLDERS.keys(), 'vendor'].flatMap((name) => watchedIn(disk, `${WORKSPACE}/${name}`, isRead)),
+    ...policySources(workspace).map(({ file }) => file),
     ...plans.flatMap((plan) => hostSources(disk, plan)),
   ]);
+}
 
 function toGuardRule({ rule, isOwn, origin }: HostRule): GuardRule {
   const { file, line } = origin.locate(0);
@@ -103,7 +108,7 @@ function stateOf(disk: Disk, isRead: Reach): ReadState {
   const withAsks = collecting([], () => {
     const plans = hostPlans(workspace, set);
     const asks = plans.flatMap((plan) => (plan.guard ? [[plan.host.id, asksOnDisk(disk, plan)] as const] : []));
-    return { state: { rules, asks: Object.fromEntries(asks) }, sources: sourcesOf(disk, plans, isRead) };
+    return { state: { rules, asks: Object.fromEntries(asks) }, sources: sourcesOf(workspace, plans, isRead) };
   });
   return withAsks ?? { state: { rules, asks: {} }, sources: [] };
 }
@@ -113,10 +118,25 @@ function readWithin(disk: Disk, isRead: Reach): ReadState {
   return collecting(errors, () => stateOf(disk, isRead)) ?? brokenBy(errors);
 }
 
-/** What the guard needs, from the workspace itself. What cannot be read makes the state broken, never empty. */
-export function readGuardState(disk: Disk): ReadState {
-  const lock = collecting([], () => readOwnership(disk));
-  const quick = lock?.locks.length ? readWithin(disk, reachOf(lock.guardReads)) : undefined;
-  // With no lock to go by, or with a Policy that seems to be missing, any Profile may hold the answer.
-  return quick && !quick.state.broken ? quick : readWithin(disk, () => true);
+function readState(disk: Disk): ReadState {
+  const listed = collecting([], () => {
+    const { guardReads } = readOwnership(disk);
+    return guardReads?.every((file) => disk.isFile(file)) ? guardReads : undefined;
+  });
+  const quick = listed && readWithin(disk, listedReach(listed));
+  // With no list to go by, or with a Policy that seems to be missing, any Profile may hold the answer.
+  return quick && !quick.state.broken ? quick : readWithin(disk, FULL_REACH);
+}
+
+/**
+ * Reads what the guard needs from the workspace itself, and caches it. What cannot be read makes the state broken,
+ * never empty. `written` are the files that this process has just written.
+ */
+export function refreshGuardState(root: string, written: string[] = []): GuardState {
+  const readAt = Date.now();
+  const disk = settledDisk(root);
+  const read = readState(disk);
+  // The cache only saves time, so a workspace that cannot be written is still guarded.
+  collecting([], () => cacheState(disk, read, readAt, written));
+  return read.state;
 }

@@ -1,16 +1,14 @@
 import path from 'node:path';
-import { collecting, refuse } from '../../diagnostics/diagnostic.js';
+import { refuse } from '../../diagnostics/diagnostic.js';
 import { didYouMean, listOf } from '../../diagnostics/wording.js';
 import { findRoot, realPath } from '../../files/root.js';
-import { commit, exclusively, settledDisk } from '../../files/transaction.js';
 import { answerFor, type HookAnswer } from '../../guard/answers.js';
-import { cachingState } from '../../guard/cache.js';
 import { parseCall, textsOf, type ToolCall } from '../../guard/calls.js';
 import { guardCall } from '../../guard/guard.js';
 import { HOOKED_HOSTS, hookedHost } from '../../hosts/permissions/launchers.js';
 import type { HostId } from '../../standard/envelope.js';
 import { operation, type CommonOptions, type Outcome } from '../outcome.js';
-import { readGuardState } from './guard-state.js';
+import { refreshGuardState } from './guard-state.js';
 
 export interface HookOptions extends CommonOptions {
   host: string;
@@ -49,14 +47,7 @@ export function hook(options: HookOptions): Outcome<HookAnswer> {
     call.payload.cwd = path.resolve(cwd, textsOf(call.payload.cwd)[0] ?? '.');
     const root = findRoot(cwd) ?? findRoot(call.payload.cwd as string);
     if (root === undefined) return { result: answerFor(host, 'none') };
-    const readAt = Date.now();
-    const { state, sources } = readGuardState(settledDisk(realPath(root)));
-    // The cache only saves time, so a workspace that cannot be written is still guarded.
-    collecting([], () => {
-      const caching = cachingState(root, state, sources, readAt);
-      if (caching.length > 0) exclusively(root, () => commit(root, caching));
-    });
-    const result = guardCall(state, host, call, realPath(root));
+    const result = guardCall(refreshGuardState(realPath(root)), host, call, realPath(root));
     return { result, ok: result.decision === 'none' };
   });
 }
