@@ -59,28 +59,37 @@ function hasSideEffect(name: string, step: Step, folders: Folders): Match {
   return byCommand === 'no' ? byFile : byCommand;
 }
 
+/** How one key of a `when` matches. One that is left out always does, and one about what a step lacks never does. */
+function matchKey<T>(
+  patterns: string[] | undefined,
+  subject: T | undefined,
+  test: (pattern: string, subject: T) => Match,
+): Match {
+  if (!patterns) return 'yes';
+  return subject === undefined ? 'no' : anyOf(patterns, (pattern) => test(pattern, subject));
+}
+
 function restricts(when: RuleMatch, step: Step, folders: Folders): Match {
   const { command, path, domain, tool } = step;
-  const key = <T>(patterns: string[] | undefined, subject: T | undefined, test: (p: string, s: T) => Match): Match => {
-    if (!patterns) return 'yes';
-    if (subject !== undefined) return anyOf(patterns, (pattern) => test(pattern, subject));
-    return 'no';
-  };
-  const named = allOf(
-    key(when.commands, command?.invocation, (pattern, called) => matchCommand(pattern, called)),
-    key(when.exactCommands, command?.invocation, (pattern, called) => matchCommand(pattern, called, true)),
-    key(when.paths, path, (pattern, file) => matchPath(pattern, file, folders, step.sideEffect === 'deleteFile')),
-    key(when.domains, domain, matchDomain),
-    key(when.tools, tool, (pattern, name) => matchIf(matchTool(pattern, name))),
-  );
   // A command that is wholly unknown may name any file or domain.
   if (command && !isKnown(command.invocation.program) && !when.tools) return 'maybe';
-  return named === 'no'
-    ? named
-    : allOf(
-        named,
-        key(restrictedEffects(when), step, (name) => hasSideEffect(name, step, folders)),
-      );
+  const named = allOf(
+    matchKey(when.commands, command?.invocation, matchCommand),
+    matchKey(when.exactCommands, command?.invocation, (pattern, called) => matchCommand(pattern, called, true)),
+    matchKey(when.paths, path, (pattern, file) => matchPath(pattern, file, folders, step.sideEffect === 'deleteFile')),
+    matchKey(when.domains, domain, matchDomain),
+    matchKey(when.tools, tool, (pattern, name) => matchIf(matchTool(pattern, name))),
+  );
+  if (named === 'no') return named;
+  const bySideEffect = matchKey(restrictedEffects(when), step, (name) => hasSideEffect(name, step, folders));
+  return allOf(named, bySideEffect);
+}
+
+/** An allow takes the catalogue's commands word for word, like its own. */
+function coversSideEffect(name: string, step: Step, folders: Folders): boolean {
+  const { command, sideEffect } = step;
+  if (!command || name === sideEffect) return hasSideEffect(name, step, folders) === 'yes';
+  return catalogued(name, 'commands').some((pattern) => coversCommand(pattern, command.words));
 }
 
 function allows(when: RuleMatch, step: Step, folders: Folders): boolean {
@@ -94,7 +103,7 @@ function allows(when: RuleMatch, step: Step, folders: Folders): boolean {
     (when.paths?.some((pattern) => path !== undefined && coversPath(pattern, path, folders)) ?? true) &&
     (when.domains?.some((pattern) => domain !== undefined && matchDomain(pattern, domain) === 'yes') ?? true) &&
     (when.tools?.some((pattern) => tool !== undefined && matchTool(pattern, tool)) ?? true) &&
-    (when.sideEffects?.some((name) => hasSideEffect(name, step, folders) === 'yes') ?? true)
+    (when.sideEffects?.some((name) => coversSideEffect(name, step, folders)) ?? true)
   );
 }
 

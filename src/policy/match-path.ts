@@ -1,9 +1,9 @@
-import { foldCase, isWithin } from '../files/paths.js';
+import { baseName, foldCase, isWithin } from '../files/paths.js';
 import { library } from '../libraries/library.js';
 import { matchIf, type Match } from './match-command.js';
 import { isKnown, knownStart, UNKNOWN } from './shell/words.js';
 import { withSlashes, type Folders } from './steps.js';
-import { parsePathPattern } from '../standard/path-pattern.js';
+import { parsePathPattern, type PathPattern } from '../standard/path-pattern.js';
 
 const GLOB = /[*?[{]/;
 const matchers = new Map<string, (file: string) => boolean>();
@@ -22,12 +22,15 @@ function covers(glob: string, file: string): boolean {
   return matchers.get(glob)!(file);
 }
 
+/** `C:/Users` is `/c/Users`, as Claude Code and Git Bash spell it, so that a pattern with `//` can match it. */
+const fromTop = (file: string): string =>
+  withSlashes(file).replace(/^([a-z]):/i, (_, drive: string) => `/${drive.toLowerCase()}`);
+
 /** `file` from `folder`, if it is inside. */
 function below(folder: string | undefined, file: string): string | undefined {
-  const start = folder === undefined ? undefined : withSlashes(folder).replace(/\/$/, '');
-  return start !== undefined && (file === start || file.startsWith(`${start}/`))
-    ? file.slice(start.length + 1)
-    : undefined;
+  if (folder === undefined) return undefined;
+  const [start, whole] = [fromTop(folder).replace(/\/$/, ''), fromTop(file)];
+  return whole === start || whole.startsWith(`${start}/`) ? whole.slice(start.length + 1) : undefined;
 }
 
 function baseOf(anchor: string, { root, home }: Folders): string | undefined {
@@ -49,31 +52,39 @@ function mayExpandTo(typed: string, glob: string): boolean {
   return parts.length >= wanted.length && wanted.every((name, at) => finds(parts[at]!, name));
 }
 
+/** Whether a path that is typed as a glob may stand for a file that a pattern matches. */
+function globMayMatch({ anchor, glob }: PathPattern, file: string, relative = ''): boolean {
+  if (anchor !== 'anywhere') return GLOB.test(relative) && mayExpandTo(relative, glob);
+  const [name, wanted] = [baseName(file), baseName(glob)];
+  // Any folder may hold a `*.pem`, so `src/*` is no reason to ask.
+  return wanted !== '**' && !name.startsWith('*') && GLOB.test(name) && mayExpandTo(name, wanted);
+}
+
+/** Whether a path with an unknown part may turn out to be a file that a pattern matches. */
+function unknownMayMatch({ anchor, glob }: PathPattern, file: string, base = ''): boolean {
+  // In `$ROOT/secrets/a`, what is unknown may be the folder that the pattern starts from.
+  if (file.startsWith(`${UNKNOWN}/`) && covers(glob, file.slice(2))) return true;
+  if (anchor !== 'anywhere' && !`${fromTop(base)}/${glob}`.startsWith(fromTop(knownStart(file)))) return false;
+  const name = baseName(file);
+  return name.endsWith(UNKNOWN) || covers(name.replaceAll(UNKNOWN, '*'), baseName(glob).replaceAll('*', ''));
+}
+
 /** Whether a restriction's pattern matches a file, in any letter case. Deleting a folder deletes what is in it. */
-export function matchPath(pattern: string, file: string, folders: Folders, isDeleted: boolean): Match {
-  const { anchor, glob } = parsePathPattern(foldCase(pattern));
-  const folded = foldCase(file);
-  const name = folded.slice(folded.lastIndexOf('/') + 1);
-  const lastPart = glob.slice(glob.lastIndexOf('/') + 1);
-  const base = baseOf(anchor, folders);
-  const relative = below(base && foldCase(base), folded);
+export function matchPath(pattern: string, named: string, folders: Folders, isDeleted: boolean): Match {
+  const parsed = parsePathPattern(foldCase(pattern));
+  const { anchor, glob } = parsed;
+  const file = foldCase(named);
+  const folder = baseOf(anchor, folders);
+  const base = folder && foldCase(folder);
+  const relative = below(base, file);
   if (anchor === 'anywhere') {
-    if (covers(`**/${glob}`, relative ?? folded.replace(/^\//, ''))) return 'yes';
+    if (covers(`**/${glob}`, relative ?? file.replace(/^\//, ''))) return 'yes';
   } else if (relative !== undefined) {
     if (relative !== '' && covers(glob, relative)) return 'yes';
     if (isDeleted && isWithin(relative.replace(/\/\*$/, ''), glob)) return 'yes';
   }
-  if (isKnown(folded)) {
-    // Any folder may hold a `*.pem`, so `src/*` is no reason to ask.
-    const typed = anchor === 'anywhere' ? lastPart !== '**' && name.replace(/^\*.*/s, '') : relative;
-    return typed && GLOB.test(typed) && mayExpandTo(typed, anchor === 'anywhere' ? lastPart : glob) ? 'maybe' : 'no';
-  }
-  // In `$ROOT/secrets/a`, what is unknown may be the folder that the pattern starts from.
-  if (folded.startsWith(`${UNKNOWN}/`) && covers(glob, folded.slice(2))) return 'maybe';
-  const start = knownStart(folded);
-  const isElsewhere = anchor !== 'anywhere' && !foldCase(`${withSlashes(base ?? '')}/${glob}`).startsWith(start);
-  const mayBeNamed = name.endsWith(UNKNOWN) || covers(name.replaceAll(UNKNOWN, '*'), lastPart.replaceAll('*', ''));
-  return !isElsewhere && mayBeNamed ? 'maybe' : 'no';
+  const mayMatch = isKnown(file) ? globMayMatch(parsed, file, relative) : unknownMayMatch(parsed, file, base);
+  return mayMatch ? 'maybe' : 'no';
 }
 
 export const matchDomain = (pattern: string, domain: string): Match =>

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { baseName } from '../files/paths.js';
 import { mayBeCatalogued } from './catalogue.js';
 import { filesOf, using, type Access } from './shell/files.js';
 import { parseInvocation, type Invocation } from './shell/options.js';
@@ -118,7 +119,7 @@ function scriptSteps(script: string | readonly string[], start: Folders): Step[]
 }
 
 /** Whether nothing of a file's own name is known. */
-export const isNameless = (file: string): boolean => file.slice(file.lastIndexOf('/') + 1) === UNKNOWN;
+export const isNameless = (file: string): boolean => baseName(file) === UNKNOWN;
 
 /** In `f=.env; cat "$f"`, the file that is read may be a secret one that the script mentions. */
 function withMentionedFiles(steps: Step[], script: string | readonly string[], folders: Folders): Step[] {

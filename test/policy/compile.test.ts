@@ -261,3 +261,23 @@ test("an allow is withheld where it could override a deny in OpenCode's other fi
   expect(lossesOf(compile(repository))).toEqual(['opencode loss-policy-allow']);
   expect(readJson(repository, 'opencode.json').permission.bash).toEqual({ 'ls *': 'allow' });
 });
+
+test('an OpenCode deny is not written under a key that would move before the allow', () => {
+  const rules = [allow({ sideEffects: ['readFile'] }), deny({ sideEffects: ['readFile'], paths: ['/2024'] })];
+  const repository = withPolicy(['opencode'], rules, { guard: false });
+  expect(lossesOf(compile(repository))).toEqual(['opencode loss-policy-allow', 'opencode loss-policy']);
+});
+
+test("an exact OpenCode rule of the user's leaves room for a command that goes on with a colon", () => {
+  const files = { 'opencode.json': json({ permission: { bash: { 'npm run db': 'allow' } } }) };
+  const repository = withPolicy(['opencode'], [deny({ commands: ['npm run db:drop'] })], {}, files);
+  compile(repository);
+  expect(readJson(repository, 'opencode.json').permission.bash['npm run db:drop *']).toBe('deny');
+});
+
+test('no rule is said to hold in a settings file that Claude Code ignores', () => {
+  const repository = withPolicy(['claude'], GIT, {}, { '.claude/settings.json': '// Ours.\n{}\n' });
+  expect(lossesOf(compile(repository))).toEqual(['claude loss-policy']);
+  expect(checkPolicy({ ...repository, command: 'git push' }).result.hosts[0].status).toBe('lost');
+  expect(repository.run(['explain', 'Policy/team']).stdout).toMatch(/2 +lost +claude ignores/);
+});

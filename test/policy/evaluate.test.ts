@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { evaluate } from '../../src/policy/evaluate.js';
+import { matchPath } from '../../src/policy/match-path.js';
 
 const folders = { root: '/project', home: '/home/dev' };
 const rules = (...list) => list.map(([effect, when]) => ({ rule: { effect, when } }));
@@ -55,6 +56,8 @@ describe('commands', () => {
     'ls | xargs rm -rf',
     'find . -exec rm -r -f {} +',
     'G=git; $G push -f',
+    'SUDO=; $SUDO git push -f',
+    'o=""; git $o push -f',
     'export C="git push -f"; $C',
     'for c in status "push -f"; do git $c; done',
     'docker compose exec -T -u me web git push -f',
@@ -179,6 +182,7 @@ describe('files, domains and tools', () => {
     ['grep .env README', 'none'],
     ['cat db/schema.sql', 'none'],
     ['echo > db/schema.sql', 'deny'],
+    ['echo > /dev/fd/../../project/db/schema.sql', 'deny'],
     ['sed -i s/a/b/ db/schema.sql', 'deny'],
     ['cp /tmp/schema.sql db', 'deny'],
     ['rm -r db', 'deny'],
@@ -203,6 +207,18 @@ test('a `--` in a rule counts', () => {
     'deny',
     'none',
   ]);
+});
+
+test("an allow of a side effect covers the catalogue's commands word for word", () => {
+  const policy = rules(['allow', { sideEffects: ['networkAccess'] }]);
+  const commands = ['curl example.com', './curl example.com', 'git -c core.sshCommand=x fetch'];
+  expect(commands.map((command) => on(policy, command))).toEqual(['allow', 'none', 'none']);
+});
+
+test("a pattern from the file system's root matches on a Windows drive", () => {
+  const windows = { root: 'C:/project' };
+  const files = ['C:/Keys/a', 'D:/Keys/a', 'C:/Keys/\0'];
+  expect(files.map((file) => matchPath('//c/keys/a', file, windows, false))).toEqual(['yes', 'no', 'maybe']);
 });
 
 test('a long argument is no file', () => {

@@ -23,8 +23,8 @@ import {
 import type { KeptFile } from './adopted.js';
 import { enforcementOf, placedByRule } from './enforcement.js';
 import type { NativeRules } from './native.js';
-import { loosens } from './overlap.js';
 import type { HostPlan } from './plan.js';
+import { isStricter, overlapsAmong } from './scopes.js';
 
 type Written = WrittenRule & { origin: Origin };
 
@@ -42,28 +42,32 @@ const plannedText = (path: string, content: string, origin: Origin): PlannedText
   origin,
 });
 
-/** Each native rule once, the strictest last: where order counts, the last match wins. */
+/** Where order counts, the last match wins. */
+const strictestLast = (rules: Written[]): Written[] =>
+  rules.sort((a, b) => STRICTNESS[a.effect] - STRICTNESS[b.effect]);
+
+/** Each native rule once. */
 function writtenRules({ placed }: HostPlan): Written[] {
   const all = placed.flatMap(({ natives, source: { rule, origin } }) =>
     natives.map((native): Written => ({ ...native, reason: rule.reason, origin })),
   );
-  return [...groupBy(all, ruleId).values()]
-    .map(([first]) => first)
-    .sort((a, b) => STRICTNESS[a.effect] - STRICTNESS[b.effect]);
+  return strictestLast([...groupBy(all, ruleId).values()].map(([first]) => first));
 }
 
-function entryEmission(dialect: EntryDialect, { spellings }: NativeRules, all: Written[]): Emission {
-  let rules = all;
-  if (dialect.isRanked) {
-    // A key has one value, the strictest. Adopted rules keep their order until another joins them.
-    rules = [...groupBy(all, ({ text }) => text).values()].map((same) => same.at(-1)!);
-    rules.sort((a, b) => STRICTNESS[a.effect] - STRICTNESS[b.effect]);
-    const order = new Map(spellings.map((rule, index) => [ruleId(rule), index]));
-    const kept = rules.toSorted((a, b) => order.get(ruleId(a))! - order.get(ruleId(b))!);
-    const overrides = (rule: Written, index: number): boolean =>
-      kept.slice(0, index).some((other) => loosens(dialect, rule, other));
-    if (rules.every((rule) => order.has(ruleId(rule))) && !kept.some(overrides)) rules = kept;
-  }
+/** A key has one value, the strictest. Adopted rules keep their order until another joins them. */
+function rankedRules({ dialect, spellings }: NativeRules, all: Written[]): Written[] {
+  const rules = strictestLast([...groupBy(all, ({ text }) => text).values()].map((same) => same.at(-1)!));
+  const order = new Map(spellings.map((rule, index) => [ruleId(rule), index]));
+  if (!rules.every((rule) => order.has(ruleId(rule)))) return rules;
+  const placeOf = (rule: Written): number => order.get(ruleId(rule))!;
+  const overlapping = overlapsAmong(dialect, rules);
+  const overrides = (rule: Written): boolean =>
+    overlapping(rule).some((other) => isStricter(other, rule) && placeOf(other) < placeOf(rule));
+  return rules.some(overrides) ? rules : rules.sort((a, b) => placeOf(a) - placeOf(b));
+}
+
+function entryEmission(dialect: EntryDialect, native: NativeRules, all: Written[]): Emission {
+  const rules = dialect.isRanked ? rankedRules(native, all) : all;
   const entries = rules.flatMap((rule) => plannedEntries(dialect.file, [dialect.entry(rule)], rule.origin));
   return {
     ...emptyEmission(),
@@ -74,10 +78,11 @@ function entryEmission(dialect: EntryDialect, { spellings }: NativeRules, all: W
 /** An adopted file is written as it was for as long as the Policies say all that it says, and it overrides nothing. */
 function standingFiles(dialect: FileDialect, native: NativeRules, rules: readonly Written[]): KeptFile[] {
   const wanted = new Set(rules.map(ruleId));
-  const added = rules.filter((rule) => !native.isKept(rule));
-  return native.files.filter((file) =>
-    file.rules.every((kept) => wanted.has(ruleId(kept)) && !added.some((rule) => loosens(dialect, kept, rule))),
-  );
+  const added = dialect.isRanked && native.files.length > 0 ? rules.filter((rule) => !native.isKept(rule)) : [];
+  const overlapping = overlapsAmong(dialect, added);
+  const stands = (kept: WrittenRule): boolean =>
+    wanted.has(ruleId(kept)) && !overlapping(kept).some((rule) => isStricter(rule, kept));
+  return native.files.filter((file) => file.rules.every(stands));
 }
 
 function fileEmission(dialect: FileDialect, native: NativeRules, rules: Written[], disk: Disk): Emission {
@@ -102,14 +107,11 @@ function fileEmission(dialect: FileDialect, native: NativeRules, rules: Written[
 }
 
 function nativeEmission(plan: HostPlan, disk: Disk): Emission {
-  const { native, host } = plan;
+  const { native } = plan;
   const rules = writtenRules(plan);
-  if (!native || !rules[0]) return emptyEmission();
+  if (!native || rules.length === 0) return emptyEmission();
   const { dialect } = native;
-  if ('format' in dialect) return fileEmission(dialect, native, rules, disk);
-  const ignored = dialect.ignores?.(disk, dialect.file);
-  const diagnostics = ignored ? [loss('loss-policy', rules[0].origin, host, ignored, 'Make the file plain JSON.')] : [];
-  return { ...entryEmission(dialect, native, rules), diagnostics };
+  return 'format' in dialect ? fileEmission(dialect, native, rules, disk) : entryEmission(dialect, native, rules);
 }
 
 function guardEmission({ host, guard }: HostPlan, plans: readonly HostPlan[]): Emission {
@@ -123,6 +125,8 @@ function guardEmission({ host, guard }: HostPlan, plans: readonly HostPlan[]): E
 }
 
 function losses(plan: HostPlan): Diagnostic[] {
+  if (plan.ignored)
+    return [loss('loss-policy', plan.placed[0]!.source.origin, plan.host, plan.ignored, 'Make the file plain JSON.')];
   return [...placedByRule(plan)].flatMap(([{ rule, origin, written }, placed]) => {
     const { status, why, leaks } = enforcementOf(plan, placed);
     const subject = written ? `this ${EFFECT_NOUNS[rule.effect]}` : 'the ask before a decision';

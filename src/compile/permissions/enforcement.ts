@@ -25,7 +25,8 @@ function reasonOf(failing: readonly Placed[], all: readonly Placed[]): string {
 }
 
 /** How a host holds some pieces of one rule. The weakest counts. */
-export function enforcementOf({ host }: HostPlan, placed: readonly Placed[]): Enforcement {
+export function enforcementOf({ host, ignored }: HostPlan, placed: readonly Placed[]): Enforcement {
+  if (ignored) return { status: 'lost', why: ignored };
   const failing = placed.filter(({ problem }) => problem);
   const lost = failing.filter(({ isGuarded }) => !isGuarded);
   if (lost.length > 0) return { status: 'lost', why: reasonOf(lost, placed) };

@@ -13,7 +13,7 @@ import type { HostId } from '../../standard/envelope.js';
 import { groupBy } from '../../standard/json.js';
 import type { EntryKey } from '../emission.js';
 import { keptFiles, keptSpellings, type KeptFile } from './adopted.js';
-import { loosens } from './overlap.js';
+import { isStricter, overlapsAmong } from './scopes.js';
 
 /** Whether huoban wrote or adopted an entry of a shared file. */
 export type Owns = (entry: EntryKey) => boolean;
@@ -42,24 +42,27 @@ function rivalsInFile(disk: Disk, dialect: Dialect, spellings: readonly NativeRu
   const foreign = found.filter(
     (rule) => !adopted.has(ruleId(rule)) && !owns({ file: dialect.file, ...dialect.entry(rule) }),
   );
+  const overlapping = overlapsAmong(dialect, foreign);
   const takesKey = (other: NativeRule, rule: NativeRule): boolean =>
     other.text === '' ||
     rule.text.startsWith(`${other.text}:`) ||
     (other.text === rule.text && other.effect !== rule.effect);
+  const comesAfter = (other: FoundRule, rule: NativeRule): boolean =>
+    other.rank! > (ranks.get(ruleId(rule)) ?? Infinity);
   return {
-    obstacle: (rule) => foreign.find((other) => takesKey(other, rule) || loosens(dialect, rule, other)),
-    overrider: (rule) =>
-      foreign.find((other) => other.rank! > (ranks.get(ruleId(rule)) ?? Infinity) && loosens(dialect, other, rule)),
+    obstacle: (rule) => overlapping(rule).find((other) => takesKey(other, rule) || isStricter(other, rule)),
+    overrider: (rule) => overlapping(rule).find((other) => comesAfter(other, rule) && isStricter(rule, other)),
   };
 }
 
 function rivalsBeside(disk: Disk, dialect: Dialect, files: readonly KeptFile[]): Rivals {
   const foreign = readNeighbours(disk, dialect).filter(({ at }) => !files.some(({ path }) => path === at.file));
+  const overlapping = overlapsAmong(dialect, foreign);
   const leadOf = (rule: NativeRule, other: FoundRule): number =>
     dialect.ranks ? dialect.ranks[rule.effect] - other.rank! : 0;
   return {
-    obstacle: (rule) => foreign.find((other) => leadOf(rule, other) >= 0 && loosens(dialect, rule, other)),
-    overrider: (rule) => foreign.find((other) => leadOf(rule, other) <= 0 && loosens(dialect, other, rule)),
+    obstacle: (rule) => overlapping(rule).find((other) => leadOf(rule, other) >= 0 && isStricter(other, rule)),
+    overrider: (rule) => overlapping(rule).find((other) => leadOf(rule, other) <= 0 && isStricter(rule, other)),
   };
 }
 

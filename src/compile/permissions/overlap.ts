@@ -1,6 +1,5 @@
 import { isWithin } from '../../files/paths.js';
-import type { Dialect, NativeRule, Permission } from '../../hosts/permissions/dialect.js';
-import { STRICTNESS } from '../../policy/effective.js';
+import type { Permission } from '../../hosts/permissions/dialect.js';
 import { matchTool } from '../../policy/evaluate.js';
 import { matchCommand } from '../../policy/match-command.js';
 import { matchDomain } from '../../policy/match-path.js';
@@ -45,21 +44,3 @@ export function limitsOf(allow: Permission): (restriction: Permission) => boolea
     return matchDomain(value, allow.value) === 'yes' || matchDomain(allow.value, value) === 'yes';
   };
 }
-
-const scopes = new WeakMap<NativeRule, string>();
-
-function scopeOf(dialect: Dialect, rule: NativeRule): string {
-  if (!scopes.has(rule)) scopes.set(rule, dialect.scope(rule.text));
-  return scopes.get(rule)!;
-}
-
-/** Whether `other` is stricter than `rule`, and may match some call that it matches. */
-export function limits(dialect: Dialect, rule: NativeRule, other: NativeRule): boolean {
-  if (STRICTNESS[rule.effect] >= STRICTNESS[other.effect]) return false;
-  const [first, second] = [scopeOf(dialect, rule), scopeOf(dialect, other)];
-  return first.startsWith(second) || second.startsWith(first);
-}
-
-/** Whether, on a host that ranks its rules, `rule` would cut an exception out of a stricter one by outranking it. */
-export const loosens = (dialect: Dialect, rule: NativeRule, stricter: NativeRule): boolean =>
-  !!dialect.isRanked && limits(dialect, rule, stricter);

@@ -35,6 +35,8 @@ export interface HostPlan {
   /** The rule on whose account the guard is installed. */
   guard: HostRule | undefined;
   placed: Placed[];
+  /** Why the host obeys nothing in its settings file, neither rules nor hook, going on from its name. */
+  ignored?: string;
 }
 
 type Context = Omit<HostPlan, 'placed'>;
@@ -150,7 +152,9 @@ function planHost(host: Host, set: RuleSet, disk: Disk, owns: Owns): HostPlan {
   const allows = placed.filter(({ piece }) => piece.effect === 'allow');
   const restrictions = placed.filter(({ piece }) => piece.effect !== 'allow');
   weighAllows(context, allows, restrictions);
-  return { ...context, placed: [...placed, ...askingBeforeExec(context, allows)] };
+  const ignored =
+    placed.length > 0 && dialect && 'entry' in dialect ? dialect.ignores?.(disk, dialect.file) : undefined;
+  return { ...context, placed: [...placed, ...askingBeforeExec(context, allows)], ignored };
 }
 
 /** `agents` is a file that many hosts read, and no program. It counts only where there is no other host to hold a rule. */

@@ -21,6 +21,9 @@ const PATTERNED: ReadonlyMap<string, Permission['type']> = new Map([
 /** A rule's text is `category:pattern`, or the bare key of a setting that takes one action. */
 const keyOf = (text: string): string[] => /^([^:]*):(.*)/s.exec(text)?.slice(1) ?? [text];
 
+/** JavaScript puts keys that are numbers first, which would change the order. */
+const isNumber = (key: string): boolean => /^\d+$/.test(key);
+
 // OpenCode's `*` also matches `/`, so only the globs to which that makes no difference are written.
 function pathPatterns(pattern: string, isAllow: boolean): string[] {
   const { anchor, glob } = parsePathPattern(pattern || '*');
@@ -35,16 +38,17 @@ function pathPatterns(pattern: string, isAllow: boolean): string[] {
 function spell({ effect, type, value }: Permission): string[] {
   const isAllow = effect === 'allow';
   if (type === 'domain') return value === '' ? ['webfetch'] : [];
-  if (type === 'read' || type === 'write')
-    return pathPatterns(value, isAllow).map((pattern) => `${type === 'read' ? 'read' : 'edit'}:${pattern}`);
+  if (type === 'read' || type === 'write') {
+    const patterns = pathPatterns(value, isAllow);
+    return patterns.some(isNumber) ? [] : patterns.map((pattern) => `${type === 'read' ? 'read' : 'edit'}:${pattern}`);
+  }
   if (type === 'tool') {
     const [server, tool] = value.split('/').map((name) => name.replace(/[^\w-]/g, '_'));
     // `db_*` would also allow the tools of a server named `db_admin`.
     return server && (tool || !isAllow) ? [`${server}_${tool ?? '*'}`] : [];
   }
   if (value === '') return ['bash:*'];
-  // JavaScript puts keys that are numbers first, which would change the order.
-  return isPlainCommand(value) && !/^\d+$/.test(value) ? [`bash:${value}${type === 'command' ? ' *' : ''}`] : [];
+  return isPlainCommand(value) && !isNumber(value) ? [`bash:${value}${type === 'command' ? ' *' : ''}`] : [];
 }
 
 function meaning({ effect, text }: NativeRule): Permission | undefined {

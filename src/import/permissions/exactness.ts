@@ -1,4 +1,4 @@
-import { limits, loosens } from '../../compile/permissions/overlap.js';
+import { isStricter, overlapsAmong } from '../../compile/permissions/scopes.js';
 import { finding, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { Dialect, FoundRule } from '../../hosts/permissions/dialect.js';
 
@@ -14,10 +14,13 @@ function withFollowers(dialect: Dialect, rules: readonly FoundRule[]): readonly 
   // A file of rules is owned whole or not at all.
   const leftFiles = new Set('suffix' in dialect ? rules.flatMap(({ problem, at }) => (problem ? at.file : [])) : []);
   const stays = ({ problem, at }: FoundRule): boolean => !!problem || leftFiles.has(at.file);
-  const staying = rules.filter((rule) => stays(rule) && !rule.isIdle);
+  const staying = overlapsAmong(
+    dialect,
+    rules.filter((rule) => stays(rule) && !rule.isIdle),
+  );
   const followers = rules.map((rule) => {
     const mayGrant = !stays(rule) && (rule.effect === 'allow' || dialect.isRanked);
-    const limit = mayGrant && staying.find((other) => limits(dialect, rule, other));
+    const limit = mayGrant && staying(rule).find((other) => isStricter(other, rule));
     return limit ? { ...rule, problem: `is limited by ${shown(limit.text, 'a rule')}, which is not adopted` } : rule;
   });
   return followers.every((rule, at) => rule === rules[at]) ? rules : withFollowers(dialect, followers);
@@ -25,19 +28,19 @@ function withFollowers(dialect: Dialect, rules: readonly FoundRule[]): readonly 
 
 /** Gives a `problem` to each of some rules, among `all`, that a Policy cannot say exactly. None is approximated. */
 export function withProblems(dialect: Dialect, rules: readonly FoundRule[], all = rules): readonly FoundRule[] {
-  const ranked = dialect.isRanked ? all : [];
-  const outranks = (rule: FoundRule, other: FoundRule): boolean =>
-    rule.rank! >= other.rank! && loosens(dialect, rule, other);
-  const problemOf = (rule: FoundRule): string | undefined => {
-    if (!rule.permission) return whyUnsaid(dialect, rule);
-    return ranked.some((other) => outranks(rule, other) || outranks(other, rule))
-      ? 'is part of an exception to a stricter rule, and in a Policy the strictest rule always wins'
-      : undefined;
+  const overlapping = overlapsAmong(dialect, dialect.isRanked && rules.length > 0 ? all : []);
+  const isException = (rule: FoundRule, to: FoundRule): boolean => rule.rank! >= to.rank! && isStricter(to, rule);
+  const withProblem = (rule: FoundRule): FoundRule => {
+    if (rule.problem) return rule;
+    if (!rule.permission) return { ...rule, problem: whyUnsaid(dialect, rule) };
+    return overlapping(rule).some((other) => isException(rule, other) || isException(other, rule))
+      ? {
+          ...rule,
+          problem: 'is part of an exception to a stricter rule, and in a Policy the strictest rule always wins',
+        }
+      : rule;
   };
-  return withFollowers(
-    dialect,
-    rules.map((rule) => ({ ...rule, problem: rule.problem ?? problemOf(rule) })),
-  );
+  return withFollowers(dialect, rules.map(withProblem));
 }
 
 // Hosts save a command that the person approved word for word, with any credential in it.

@@ -68,6 +68,7 @@ function actionsOf({ command = [], read, write, domain, tool }: CheckPolicyOptio
 
 function enforcementOfCall(plan: HostPlan, { effect, hits }: Verdict<HostRule>, folders: Folders): Enforcement {
   if (effect === 'none') return { status: 'excluded', why: 'decides for itself' };
+  if (plan.ignored) return enforcementOf(plan, []);
   const matching = hits.map(({ source, step }) =>
     plan.placed.filter((placed) => placed.source === source && matchesNatively(placed.piece, step, folders)),
   );

@@ -1,3 +1,4 @@
+import { baseName } from '../../files/paths.js';
 import type { Invocation } from './options.js';
 
 export type Access = 'readFile' | 'writeFile' | 'deleteFile';
@@ -42,7 +43,7 @@ function copiedFiles(program: string, operands: readonly string[], options: Read
   const paths = [...operands, ...valuesOf(options, /^(?:-t|--target-directory)=(.*)/s)];
   const [sources, target = ''] = [paths.slice(0, -1), paths.at(-1)];
   // The target may be a folder.
-  const inTarget = sources.map((source) => `${target}/${source.slice(source.lastIndexOf('/') + 1)}`);
+  const inTarget = sources.map((source) => `${target}/${baseName(source)}`);
   return [
     ...using('readFile', sources),
     ...using('writeFile', [...inTarget, target]),

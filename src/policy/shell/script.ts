@@ -36,6 +36,8 @@ const LONGEST_VALUE = 4096;
 // These variables change which program a command is, or make it run another.
 const STEERING = /^(?:PATH|IFS|ENV|BASH_ENV|NODE_OPTIONS|PAGER|EDITOR|(?:LD|DYLD|GIT)_\w+)\+?=/;
 const PLAIN_WORDS = /^(?:[^'"\\$`*?~{}[\]#^]|'[^']*'|"[^"\\$`]*")+$/;
+const DESCRIPTOR = /^\d*-?$/;
+const DEVICE = /^\/dev\/(?:null|std(?:in|out|err)|tty|fd\/[^/]+)$/;
 const NEVER_ALLOWED: SimpleCommand = { words: [], allow: 'never' };
 const UNDECIDED: SimpleCommand = { words: [UNKNOWN], allow: 'never' };
 
@@ -122,7 +124,7 @@ function addCommandNode(node: Command, reading: Reading, { isPlain, files }: Pla
 function addRedirect({ operator, target }: Redirect, { parts, expand }: Reading): void {
   if (!target) return;
   const [path = ''] = expandWord(target, expand);
-  const isStream = operator.endsWith('&') ? /^\d*-?$/.test(path) : /^\/dev\/(?:null|std|tty|fd\/)/.test(path);
+  const isStream = (operator.endsWith('&') ? DESCRIPTOR : DEVICE).test(path);
   if (!isStream) parts.push({ path, writes: operator !== '<' });
 }
 

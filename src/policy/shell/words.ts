@@ -35,11 +35,13 @@ export const textOfParts = (parts: readonly WordPart[], expand = unexpanded): st
     })
     .join('');
 
+const isExpansion = ({ type }: WordPart): boolean => type.endsWith('Expansion');
+
 function choicesOf(part: WordPart, expand: Expander): string[] {
   const isList = part.type === 'BraceExpansion' && /^\{[^{}'"\\$`]*,[^{}'"\\$`]*\}$/.test(part.text);
   if (isList) return part.text.slice(1, -1).split(',');
   const text = textOfParts([part], expand);
-  return [part.type.endsWith('Expansion') ? text.replace(/\s+/g, WORD_BREAK) : text];
+  return [isExpansion(part) ? text.replace(/\s+/g, WORD_BREAK) : text];
 }
 
 /** The words that a shell makes of one written word. A plain `{a,b}` makes several, as does an unquoted variable. */
@@ -51,6 +53,8 @@ export function expandWord({ parts, value }: Word, expand = unexpanded): string[
     if (words.length * choices.length > MOST_BRACE_WORDS) return [UNKNOWN];
     words = words.flatMap((start) => choices.map((choice) => start + choice));
   }
+  // With `SUDO=`, the first word of `$SUDO rm` is `rm`.
+  if (parts.every(isExpansion)) words = words.filter(Boolean);
   return words.flatMap((word) => (word.includes(WORD_BREAK) ? word.split(WORD_BREAK).filter(Boolean) : word));
 }
 

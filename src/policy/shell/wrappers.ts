@@ -130,19 +130,16 @@ function unwrapShell(args: readonly string[], input: string | undefined): Wrappe
   return { inner: [isStream(args[at]) ? UNKNOWN : args.slice(at)] };
 }
 
+const has = (options: string | undefined, word: string): boolean => options?.split(' ').includes(word) ?? false;
+
+/** In `-Eu me` the last letter takes the next word. In `-ume` the first takes the rest. */
+function takesNextWord({ valued, reads }: Wrapper, word: string): boolean {
+  const options = /^-[a-z]+$/i.test(word) ? Array.from(word.slice(1), (letter) => `-${letter}`) : [word];
+  return options.findIndex((option) => has(valued, option) || has(reads, option)) === options.length - 1;
+}
+
 function unwrapWith(wrapper: Wrapper, args: readonly string[]): Wrapped | undefined {
   const { transparent } = wrapper;
-  const has = (options: string | undefined, word: string): boolean => options?.split(' ').includes(word) ?? false;
-  const valued = `${wrapper.valued} ${wrapper.reads}`;
-  // In `-Eu me` the last letter takes the next word. In `-ume` the first takes the rest.
-  const takesNext = (word: string): boolean =>
-    /^-[a-z]+$/i.test(word)
-      ? word
-          .slice(1)
-          .split('')
-          .findIndex((letter) => has(valued, `-${letter}`)) ===
-        word.length - 2
-      : has(valued, word);
   const assignments: string[] = [];
   const files: string[] = [];
   let [at, skips] = [0, wrapper.skips ?? 0];
@@ -153,7 +150,7 @@ function unwrapWith(wrapper: Wrapper, args: readonly string[]): Wrapped | undefi
     if (has(wrapper.scripts, option))
       return { inner: [[attached ?? [], args.slice(at + 1)].flat().join(' ')], transparent };
     if (has(wrapper.reads, option)) files.push(attached ?? args[at + 1] ?? '');
-    if (takesNext(word)) at++;
+    if (takesNextWord(wrapper, word)) at++;
     else if (isAssignment(word)) assignments.push(word);
     else if (!word.startsWith('-') && skips-- <= 0) break;
   }
