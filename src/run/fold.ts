@@ -2,7 +2,7 @@ import { countOf } from '../diagnostics/wording.js';
 import { compact } from '../standard/json.js';
 import type { Decision } from '../standard/kinds/run-progress.js';
 import type { LockedRun, RunEvent, Submission } from './events.js';
-import { raise, voidAdvice, voidApprovals, withdrawPending } from './gates.js';
+import { raise, raiseAltered, voidAdvice, voidApprovals, withdrawPending } from './gates.js';
 import { addRecord } from './records.js';
 import * as routing from './routing.js';
 import {
@@ -154,7 +154,7 @@ const REDUCERS: Reducers = {
   },
   altered(state, { stage, path }) {
     voidApprovals(state, (approval) => Object.hasOwn(approval.hashes, path));
-    if (!state.ended) raise(state, 'altered', `${path} has changed since it was submitted.`, { returnTo: [stage] });
+    if (!state.ended) raiseAltered(state, stage, path);
   },
   recorded: (state, { record }) => addRecord(state, record),
   marked(state, { record, state: marked, decision, evidence }) {

@@ -45,10 +45,14 @@ export function addCheckpoint(
 
 /** Stops the Run until a person decides. */
 export function raise(state: RunState, cause: CheckpointCause, reason: string, details?: GateDetails): void {
-  const gate = addCheckpoint(state, cause, reason, details);
-  if (cause === 'altered') state.pending.unshift(gate);
-  else state.pending.push(gate);
+  state.pending.push(addCheckpoint(state, cause, reason, details));
   announce(state, 'checkpointRequired');
+}
+
+/** It is decided before any other. It makes no handler due, since no event holds it until it is decided. */
+export function raiseAltered(state: RunState, stage: string, path: string): void {
+  const reason = `${path} has changed since it was submitted.`;
+  state.pending.unshift(addCheckpoint(state, 'altered', reason, { returnTo: [stage] }));
 }
 
 /** Advice is about one selection of one proposal. */

@@ -143,7 +143,8 @@ function checkRepetitions(checker: Checker): void {
       const { of, through = stage.id, when } = stage.forEach;
       const path = ['stages', index, 'forEach'];
       if (index <= repeatedUpTo) checker.report(path, 'Repeated stages cannot be nested.');
-      checkFact(checker, { of }, [...path, 'of'], ['outputs', 'findings']);
+      if (/^(?:findings|outputs\.[^.]+\.[^.]+)$/.test(of)) checkFact(checker, { of }, [...path, 'of'], undefined);
+      else checker.report([...path, 'of'], `"${of}" is not a table.`, 'Use outputs.NAME.SECTION or findings.');
       checkStageName(checker, through, [...path, 'through'], [index, Infinity]);
       checkPredicate(checker, when, [...path, 'when'], BETWEEN_STAGES);
       repeatedUpTo = checker.positions.get(through) ?? index;

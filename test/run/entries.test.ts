@@ -125,6 +125,14 @@ describe('Lifecycle handlers', () => {
     expect(run.brief()).toMatchObject({ phase: 'Failed', handlers: [{ event: 'runFailed' }] });
   });
 
+  it('is not due for an altered Artifact, where its result could not be kept', () => {
+    const handlers = [{ event: 'checkpointRequired', role: 'a' }];
+    const run = started({ stages: [{ id: 'a', outputs: [{ name: 'doc' }] }, { id: 'b' }], lifecycle: { handlers } });
+    run.submit({ doc: 'One.' });
+    run.write({ [run.status().artifacts[0].path]: 'Two.' });
+    expect([run.where(), run.brief().handlers]).toEqual(['b:altered', []]);
+  });
+
   it('is withheld while the Policy asks about it', () => {
     const run = started(
       { stages: [{ id: 'a' }], lifecycle: { handlers: [{ event: 'runStarted', role: 'tell' }] } },

@@ -268,6 +268,8 @@ describe('checking a Flow', () => {
     [{ when: { of: 'git.branch' } }, 'there is no "git"'],
     [requiring({ of: 'outputs.doc.itmes' }), 'there is no "itmes"'],
     [requiring({ of: 'outputs.doc.items.id', where: { reslt: 'x' } }), 'has no column "reslt"'],
+    [{ outputs, forEach: { of: 'outputs.doc.items.id' } }, 'is not a table'],
+    [{ outputs, forEach: { of: 'outputs.doc.itmes' } }, 'there is no "itmes"'],
     [requiring({ is: 'x' }), 'does not say what it tests'],
     [{ outputs: [{ ...outputs[0], records: { other: 'question' } }] }, 'has no table "other"'],
     [{ outputs: [{ name: 'doc', path: '../doc.md' }] }, 'leads out of the project'],
