@@ -80,7 +80,7 @@ function sendBack(state: RunState, { checkpoint, declared, loop }: Gate, { by, n
   const words = [loop?.words, note].filter(Boolean).join('\n');
   const cause = ['flow', 'proposal', 'user'].includes(checkpoint.cause) ? '' : ` (${checkpoint.reason})`;
   const why = `${by} asked for changes at stage ${checkpoint.stage}${cause}${words ? `:\n${words}` : '.'}`;
-  if (words) state.changesAsked.push({ at: state.at, why });
+  if (words) state.changesAsked.push({ at: state.at, item: checkpoint.item, why });
   routing.goBack(state, to, why, checkpoint.hashes);
 }
 

@@ -81,6 +81,11 @@ function isFinishedRow({ repetitions }: RunState, at: number, item: string | und
   return !!repetition?.rows.some((_, index) => index < repetition.done && rowId(repetition, index) === item);
 }
 
+function isLaterRow(state: RunState, item: string | undefined): boolean {
+  const repetition = repetitionInHand(state);
+  return !!repetition?.rows.some((_, index) => index > repetition.done && rowId(repetition, index) === item);
+}
+
 /** Goes back to a stage. What was approved from there on is void, apart from rows that are finished. */
 export function goBack(state: RunState, to: number, why: string, hashes: StringMap): void {
   withdrawPending(state);
@@ -170,7 +175,7 @@ function leave(state: RunState, to: Destination): void {
     return goBack(state, to, `Stage ${stage.id} ended as "${name}".\n${description}`.trim(), hashesOf(state, result));
   }
   loops.clear();
-  state.changesAsked = state.changesAsked.filter(({ at }) => at > state.at);
+  state.changesAsked = state.changesAsked.filter(({ at, item }) => at > state.at || isLaterRow(state, item));
   state.trail.push({ at: state.at, skipped: false });
   state.departure = state.returned = undefined;
   if (typeof to === 'number') enter(state, to);

@@ -89,8 +89,8 @@ export interface RunState {
   departure?: Departure;
   /** Why the stage in hand is being done again, and the paths of the Artifacts that were sent back. */
   returned?: { why: string; artifacts: string[] };
-  /** What people asked to have changed, each until the stage at which they asked is passed. */
-  changesAsked: { at: number; why: string }[];
+  /** What people asked to have changed, each until the stage and row at which they asked are passed. */
+  changesAsked: { at: number; item: string | undefined; why: string }[];
   refusals: number;
   loops: number;
   /** The Checkpoints that wait. The first is decided first. */

@@ -201,6 +201,19 @@ describe('for-each', () => {
     expect(run.status().checkpoints[0].phase).toBe(phase);
   });
 
+  it('keeps a request about a later row while the rows before it are done again', () => {
+    const run = atSecondAcceptance();
+    run.decide('requestChanges', { to: 'plan', note: 'Use tabs in B.' });
+    run.submit({ plan: `${template}| A | |\n| B | A |\n` });
+    for (const id of ['A', 'B']) {
+      expect(run.brief().stage).toMatchObject({ item: { id }, changesAsked: [expect.stringContaining('tabs in B')] });
+      run.submit();
+      run.submit();
+      run.decide('approve');
+    }
+    expect(run.brief().stage).toMatchObject({ id: 'ship', changesAsked: [] });
+  });
+
   it("does not pass off another row's Artifacts as earlier work on this one", () => {
     const inputs = [{ name: 'notes', from: 'stages.build.outputs.notes', optional: true }];
     const outputs = [{ name: 'notes' }, { name: 'log' }];
