@@ -8,11 +8,13 @@ const GRACE_MS = 500;
 const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Signals the process and all that it started, since `npx` and shells leave the real server as a grandchild. */
-function signalTree(spawn: Spawn, { pid }: ChildProcess, signal: NodeJS.Signals): void {
+function signalTree(spawn: Spawn, child: ChildProcess, signal: NodeJS.Signals): void {
+  const { pid } = child;
   if (pid === undefined) return;
   try {
-    if (process.platform === 'win32') spawn.sync('taskkill', ['/pid', String(pid), '/T', '/F']);
-    else process.kill(-pid, signal);
+    if (process.platform !== 'win32') process.kill(-pid, signal);
+    // The probe waits for the process, so it must end even where taskkill is refused.
+    else if (spawn.sync('taskkill', ['/pid', String(pid), '/T', '/F']).status !== 0) child.kill(signal);
   } catch {
     // They have all ended already.
   }
