@@ -278,6 +278,6 @@ test("an exact OpenCode rule of the user's leaves room for a command that goes o
 test('no rule is said to hold in a settings file that Claude Code ignores', () => {
   const repository = withPolicy(['claude'], GIT, {}, { '.claude/settings.json': '// Ours.\n{}\n' });
   expect(lossesOf(compile(repository))).toEqual(['claude loss-policy']);
-  expect(checkPolicy({ ...repository, command: 'git push' }).result.hosts[0].status).toBe('lost');
+  expect(checkPolicy({ cwd: repository.root, command: 'git push' }).result.hosts[0].status).toBe('lost');
   expect(repository.run(['explain', 'Policy/team']).stdout).toMatch(/2 +lost +claude ignores/);
 });
