@@ -12,7 +12,7 @@ export interface GuardRule extends Judged, Location {
 export interface GuardState {
   /** The restrictions in force. */
   rules: GuardRule[];
-  /** For each host that has the guard, the asks that are in its own files now. */
+  /** For each host that has the guard and cannot always ask through it, the asks that are in its own files now. */
   asks: Partial<Record<HostId, Permission[]>>;
   /** Why the Policies cannot be read, and the files in which that can be mended. */
   broken?: { problem: string; files: string[] };

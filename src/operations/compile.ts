@@ -1,7 +1,7 @@
 import type { Emission } from '../compile/emission.js';
 import { installsGuard } from '../compile/permissions/emit.js';
 import { CODES } from '../diagnostics/codes.js';
-import { collecting, finding, isError, refuseOnErrors, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { finding, isError, refuseOnErrors, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Disk } from '../files/disk.js';
 import { requireRoot, typedPath } from '../files/root.js';
 import { commit, exclusively, settledDisk } from '../files/transaction.js';
@@ -19,7 +19,7 @@ import { evidenceOutputs } from './evidence.js';
 import { emitWorkspace } from './features.js';
 import { valid } from './open.js';
 import { operation, type CommonOptions, type Outcome, type Report } from './outcome.js';
-import { refreshGuardState } from './policy/guard-state.js';
+import { warmGuardCache } from './policy/guard-state.js';
 
 export interface CompileOptions extends CommonOptions {
   /** Writes nothing, and fails if a host file is not up to date. */
@@ -75,6 +75,7 @@ function unguardedFindings(workspace: Workspace, { guardReads: listed }: Ownersh
 }
 
 function compileIn(disk: Disk, options: CompileOptions): Report<CompileResult> {
+  const readAt = Date.now();
   const { workspace, diagnostics: warnings } = valid(loadWorkspace(disk));
   const emission = emitWorkspace(workspace);
   const ownership = readOwnership(disk);
@@ -111,14 +112,8 @@ function compileIn(disk: Disk, options: CompileOptions): Report<CompileResult> {
   const listed = isGuarded && isBulky(workspace) ? guardReads(workspace) : undefined;
   const { changes, backup } = syncChanges(disk, state, { ...ownership, guardReads: listed });
   commit(disk.root, [...changes, ...supportFileChanges(disk)]);
-  // The agent's next tool call then finds the guard's cache warm.
   if (isGuarded && changes.length > 0)
-    collecting([], () =>
-      refreshGuardState(
-        disk.root,
-        changes.map(({ path }) => path),
-      ),
-    );
+    warmGuardCache(workspace, { readAt, listed, written: changes.map(({ path }) => path) });
   return { result: { written: true, files, backup }, diagnostics };
 }
 

@@ -44,10 +44,8 @@ export const guardReads = (workspace: Workspace): string[] =>
 export const isBulky = ({ entries }: Workspace): boolean =>
   entries.filter(({ file }) => IN_BULK.test(file)).length > MOST_UNLISTED;
 
-/** Markdown holds no Policy, and refers to none. */
-export const FULL_REACH: Reach = (path) => !isMarkdownFile(path);
-
-export const listedReach =
-  (listed: readonly string[]): Reach =>
+/** In those two folders the guard reads only the `listed` files. With no list it skips just Markdown, which bears on no Policy. */
+export const reachOf =
+  (listed: readonly string[] | undefined): Reach =>
   (path) =>
-    !IN_BULK.test(path) || listed.some((file) => isWithin(path, file));
+    !IN_BULK.test(path) || (listed?.some((file) => isWithin(path, file)) ?? !isMarkdownFile(path));

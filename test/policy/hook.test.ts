@@ -326,12 +326,15 @@ describe('the command', () => {
     expect(status(repository.write({ '.huoban/lock.json': '{' }), 'ls')).toBe(2);
   });
 
-  test('finds its cache warm after a compile', async () => {
-    const repository = withPolicy(ALL_HOSTS, RULES);
+  test('finds its cache warm after a compile, and as it would make it', async () => {
+    const repository = withPolicy(ALL_HOSTS, RULES, {}, FLOW);
     await setTimeout(30);
     const cache = fs.statSync(compiled(repository).at(CACHE));
     expect([status(repository, 'ls'), status(repository, 'git rebase')]).toEqual([0, 2]);
     expect(fs.statSync(repository.at(CACHE)).mtimeMs).toBe(cache.mtimeMs);
+    const warmed = repository.read(CACHE);
+    repository.remove(CACHE);
+    expect((await cached(repository)).read(CACHE)).toBe(warmed);
   });
 
   test('does not wait for another writer, and leaves nothing for git', async () => {
