@@ -65,23 +65,28 @@ export function folderOf({ payload, input }: ToolCall): string {
   return path.resolve(textsOf(payload.cwd)[0] ?? '.', workdir);
 }
 
-/** Hosts join a server's name to its tool's in ways that cannot be undone, so the rules' own names are tried. */
-function toolActions({ name, payload }: ToolCall, host: HostId, patterns: readonly string[]): Action[] {
-  const context = isMap(payload.mcp_context)
-    ? textsOf(payload.mcp_context.server_name, payload.mcp_context.tool_name)
-    : [];
-  if (context.length === 2) return [{ type: 'tool', tool: context.join('/') }];
-  const isMcp = /^mcp_|-/.test(name) || (host === 'opencode' && name.includes('_') && !OPENCODE_OWN.test(name));
+/** The tool that a call's name stands for, as `server/tool`, if a rule's pattern could have given that name. */
+function toolNamed(name: string, pattern: string): string | undefined {
+  const [server = '', tool = '*'] = pattern.split('/');
+  if (server === '*') return name;
   const called = flatten(name.replace(/^mcp_+/, ''));
-  const ownServer = /^mcp__(.+?)__/.exec(name)?.[1];
-  return (isMcp ? patterns : []).flatMap((pattern): Action | [] => {
-    const [server = '', tool = '*'] = pattern.split('/');
-    if (server === '*') return { type: 'tool', tool: name };
-    const isServer = ownServer ? flatten(ownServer) === flatten(server) : called.startsWith(`${flatten(server)}_`);
-    if (tool === '*')
-      return isServer ? { type: 'tool', tool: `${server}/${called.slice(flatten(server).length + 1)}` } : [];
-    return called === flatten(pattern) ? { type: 'tool', tool: pattern } : [];
-  });
+  if (tool !== '*') return called === flatten(pattern) ? pattern : undefined;
+  const prefix = `${flatten(server)}_`;
+  const statedServer = /^mcp__(.+?)__/.exec(name)?.[1];
+  const isServer = statedServer ? flatten(statedServer) === flatten(server) : called.startsWith(prefix);
+  return isServer ? `${server}/${called.slice(prefix.length)}` : undefined;
+}
+
+/** Hosts join a server's name to its tool's in ways that cannot be undone, so the rules' own names are tried. */
+function mcpTools(
+  { name, payload: { mcp_context: context } }: ToolCall,
+  host: HostId,
+  patterns: readonly string[],
+): string[] {
+  const stated = isMap(context) ? textsOf(context.server_name, context.tool_name) : [];
+  if (stated.length === 2) return [stated.join('/')];
+  const isMcp = /^mcp_|-/.test(name) || (host === 'opencode' && name.includes('_') && !OPENCODE_OWN.test(name));
+  return isMcp ? patterns.flatMap((pattern) => toolNamed(name, pattern) ?? []) : [];
 }
 
 /** The files in a tool's input, also in a list of edits. A search's filter names the files that it reads. */
@@ -120,6 +125,6 @@ function ownActions({ name: called, input }: ToolCall, host: HostId): Action[] {
 
 /** What a call would do. `tools` are the MCP tools that the rules name. */
 export const actionsOf = (call: ToolCall, host: HostId, tools: readonly string[]): Action[] => [
-  ...toolActions(call, host, tools),
+  ...mcpTools(call, host, tools).map((tool): Action => ({ type: 'tool', tool })),
   ...ownActions(call, host),
 ];

@@ -67,7 +67,7 @@ function checkoutWarnings(
 }
 
 /** The files that bear on a Policy, and that the lock's list keeps the guard from reading. */
-function unguardedFindings(workspace: Workspace, { guardReads: listed }: Ownership): Diagnostic[] {
+function unlistedFindings(workspace: Workspace, { guardReads: listed }: Ownership): Diagnostic[] {
   const unlisted = listed ? guardReads(workspace).filter((file) => !listed.includes(file)) : [];
   return unlisted.map((file) =>
     finding('output-stale', `${LOCK_FILE} does not list ${file} for the guard to read.`, { file: LOCK_FILE }),
@@ -100,7 +100,7 @@ function compileIn(disk: Disk, options: CompileOptions): Report<CompileResult> {
     if (isBlocked(output) && (!options.force || options.check)) diagnostics.push(blockedFinding(disk, output));
     else if (options.check && output.state !== 'current') diagnostics.push(staleFinding(output));
   }
-  if (options.check) diagnostics.push(...unguardedFindings(workspace, ownership));
+  if (options.check) diagnostics.push(...unlistedFindings(workspace, ownership));
   const files = state.outputs.map((output) => ({
     path: output.path,
     state: output.state,

@@ -33,11 +33,8 @@ export function enforcementOf({ host, ignored }: HostPlan, placed: readonly Plac
   if (failing.length > 0) {
     const { asksAbout } = LAUNCHERS[host.id]!;
     const blocks = failing.some(({ piece }) => piece.effect === 'requireApproval' && !asksAbout.includes(piece.type));
-    return {
-      status: 'guarded',
-      usesGuard: true,
-      why: `${reasonOf(failing, placed)}${blocks ? `; its hook cannot ask${asksAbout.length > 0 ? ' about files' : ''}, so it blocks` : ''}`,
-    };
+    const inability = `; its hook cannot ask${asksAbout.length > 0 ? ' about files' : ''}, so it blocks`;
+    return { status: 'guarded', usesGuard: true, why: reasonOf(failing, placed) + (blocks ? inability : '') };
   }
   if (placed.some(({ leaks }) => leaks))
     return {

@@ -41,8 +41,18 @@ export interface HostPlan {
 
 type Context = Omit<HostPlan, 'placed'>;
 
+/** Whether a rule is in a Policy that was adopted from this host. */
 const isAtHome = ({ host }: Context, { written }: HostRule): boolean =>
   !!written && !!adoptedFrom(host.id, written.entry);
+
+/** Whether an allow names huoban itself, and so broadly that it covers `huoban run exec`. */
+function namesExec(allow: Piece): boolean {
+  const words = isCommand(allow) ? allow.value.split(' ') : [];
+  const start = words.findIndex((word) => programOf(word) === 'huoban');
+  if (start < 0 || (allow.type === 'exactCommand' && !words.includes('exec'))) return false;
+  // An option in place of the subcommand may be followed by any.
+  return /^(?:$|[^a-z]|run$|run exec\b)/.test(words.slice(start + 1).join(' '));
+}
 
 /** Why a host is not given what it could be told. */
 function heldBack(context: Context, source: HostRule, piece: Piece, natives: NativeRule[]): string | undefined {
@@ -53,12 +63,9 @@ function heldBack(context: Context, source: HostRule, piece: Piece, natives: Nat
   const isMeantForHost = source.rule.hosts?.length === 1 || natives.every(isKept);
   if (dialect.allowRisk && !isMeantForHost)
     return `${dialect.allowRisk}, so it gets only an allow that has \`hosts: [${context.host.id}]\``;
-  const words = isCommand(piece) && !isAtHome(context, source) ? piece.value.split(' ') : [];
-  const start = words.findIndex((word) => programOf(word) === 'huoban');
-  const isNarrow = start < 0 || /^(?!run$|run exec\b)[a-z]/.test(words.slice(start + 1).join(' '));
-  return isNarrow || (piece.type === 'exactCommand' && !words.includes('exec'))
-    ? undefined
-    : 'is given no allow that covers `huoban run exec`, which runs any command';
+  return namesExec(piece) && !isAtHome(context, source)
+    ? 'is given no allow that covers `huoban run exec`, which runs any command'
+    : undefined;
 }
 
 const UNSPELLED: Readonly<Record<Piece['type'], string>> = {
@@ -96,39 +103,45 @@ function place(context: Context, source: HostRule, piece: Piece): Placed {
 const placeRule = (context: Context, source: HostRule): Placed[] =>
   source.pieces.map((piece) => place(context, source, piece));
 
+function withhold(allow: Placed, problem: string): void {
+  allow.natives = [];
+  allow.problem = problem;
+}
+
 /** Puts an ask before `huoban run exec` where an allow of a launcher, such as `npx`, would cover it. */
 function askingBeforeExec(context: Context, allows: readonly Placed[]): Placed[] {
   return allows.flatMap((allow) => {
     const execs = allow.natives.length > 0 && !isAtHome(context, allow.source) ? coveredExecs(allow.piece) : [];
     const asks = execs.length > 0 ? placeRule(context, execRule(execs, allow.source.origin)) : [];
     if (!asks.some(({ problem }) => problem)) return asks;
-    Object.assign(allow, { natives: [], problem: 'cannot ask before `huoban run exec`, which this allow would cover' });
+    withhold(allow, 'cannot ask before `huoban run exec`, which this allow would cover');
     return [];
   });
 }
 
 /** Withholds each allow that a lost restriction limits, and marks the restrictions that a written allow gets round. */
-function weighAllows(context: Context, allows: readonly Placed[], restrictions: readonly Placed[]): void {
-  const unguarded = restrictions.filter(({ isGuarded }) => !isGuarded);
+function weighAllows(context: Context, allows: readonly Placed[], unguarded: readonly Placed[]): void {
   // Rules that were adopted from this host together stand to one another as they always did.
   const newcomers = unguarded.filter(({ source, problem }) => problem ?? !isAtHome(context, source));
-  for (const allow of unguarded.length > 0 ? allows.filter(({ natives }) => natives.length > 0) : []) {
+  for (const allow of allows) {
     const rivals = isAtHome(context, allow.source) ? newcomers : unguarded;
-    const isLimitedBy = rivals.length > 0 ? limitsOf(allow.piece) : () => false;
+    if (allow.natives.length === 0 || rivals.length === 0) continue;
+    const isLimitedBy = limitsOf(allow.piece);
     const limiting = rivals.filter(({ piece }) => isLimitedBy(piece));
-    const lost = unique(
-      limiting.flatMap(({ problem, source }) => (problem ? formatLocation(source.origin.locate(0)) : [])),
-    );
+    const lost = limiting.filter(({ problem }) => problem);
     if (lost.length > 0) {
-      const problem = `cannot hold the rule at ${listOf(lost, 'and', 2)}, so the allow that it limits is withheld`;
-      Object.assign(allow, { natives: [], problem });
+      const places = unique(lost.map(({ source }) => formatLocation(source.origin.locate(0))));
+      withhold(allow, `cannot hold the rule at ${listOf(places, 'and', 2)}, so the allow that it limits is withheld`);
     } else if (isCommand(allow.piece)) {
       // Any command may be handed a file or a URL.
       const named = rivals.filter(({ piece }) => !isCommand(piece) && piece.type !== 'tool');
       for (const limit of [...limiting, ...named]) limit.leaks = true;
     }
   }
-  if (!context.native?.dialect.runsUnlisted) return;
+}
+
+/** A host that runs what no rule matches also runs the spellings that a native rule misses. */
+function markUnlistedLeaks(context: Context, unguarded: readonly Placed[]): void {
   for (const limit of unguarded)
     if (limit.piece.type !== 'tool' && !isAtHome(context, limit.source)) limit.leaks = true;
 }
@@ -150,8 +163,9 @@ function planHost(host: Host, set: RuleSet, disk: Disk, owns: Owns): HostPlan {
   };
   const placed = set.rules.flatMap((source) => (appliesTo(source.rule, host.id) ? placeRule(context, source) : []));
   const allows = placed.filter(({ piece }) => piece.effect === 'allow');
-  const restrictions = placed.filter(({ piece }) => piece.effect !== 'allow');
-  weighAllows(context, allows, restrictions);
+  const unguarded = placed.filter(({ piece, isGuarded }) => piece.effect !== 'allow' && !isGuarded);
+  weighAllows(context, allows, unguarded);
+  if (dialect?.runsUnlisted) markUnlistedLeaks(context, unguarded);
   const ignored =
     placed.length > 0 && dialect && 'entry' in dialect ? dialect.ignores?.(disk, dialect.file) : undefined;
   return { ...context, placed: [...placed, ...askingBeforeExec(context, allows)], ignored };

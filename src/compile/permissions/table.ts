@@ -27,7 +27,7 @@ export function summaryOf({ rule: { effect, when, reason }, origin }: Pick<HostR
   return { policy: origin.object, effect, when, text: text.join('; '), reason, file, line };
 }
 
-export const excluded = ({ pieces }: HostRule): Enforcement => ({
+const excluded = ({ pieces }: HostRule): Enforcement => ({
   status: 'excluded',
   why: pieces.length > 0 ? "is not among the rule's hosts" : 'is not concerned, as the rule is about no tool call',
 });

@@ -1,3 +1,4 @@
+import type { Location } from '../../diagnostics/diagnostic.js';
 import type { Disk } from '../../files/disk.js';
 import { normalizePath, parentOf } from '../../files/paths.js';
 import { locator } from '../../files/text.js';
@@ -78,35 +79,33 @@ function readAllowedTools(content: string): FoundRule[] {
   });
 }
 
+/** One `[[rule]]` is a rule for each of its tools and prefixes. */
+function rulesInTable(table: JsonMap, at: Location): FoundRule[] {
+  const { decision, priority, denyMessage, toolName = '*', commandPrefix, ...rest } = table;
+  const effect = effectNamed(DECISIONS, decision);
+  const conditions = [toolName]
+    .flat()
+    .flatMap((name: unknown) =>
+      [commandPrefix].flat().map((prefix: unknown) => compact({ ...rest, toolName: name, commandPrefix: prefix })),
+    );
+  return conditions.map((condition) => ({
+    effect: effect ?? 'deny',
+    text: canonicalJson(condition),
+    at,
+    rank: Number(priority),
+    reason: typeof denyMessage === 'string' ? denyMessage : undefined,
+    permission: effect && typeof priority === 'number' ? meaning(effect, condition) : undefined,
+  }));
+}
+
 function read(file: string, content: string): FoundRule[] {
   if (file === SETTINGS) return readAllowedTools(content);
-  const { rule: rules = [], ...others } = parseToml(file, content);
+  const { rule: tables = [], ...others } = parseToml(file, content);
   const starts = [...content.matchAll(/^[ \t]*\[\[rule\]\]/gm)].map(({ index }) => index).map(locator(file, content));
+  const found = [tables]
+    .flat()
+    .flatMap((table: unknown, at) => rulesInTable(isMap(table) ? table : {}, starts[at] ?? { file }));
   const unknown = Object.keys(others).map((text): FoundRule => ({ effect: 'deny', text, at: { file } }));
-  const found = [rules].flat().flatMap((rule: unknown, index): FoundRule[] => {
-    const {
-      decision,
-      priority,
-      denyMessage,
-      toolName = '*',
-      commandPrefix,
-      ...rest
-    } = isMap(rule) ? rule : ({} as JsonMap);
-    const effect = effectNamed(DECISIONS, decision);
-    const conditions = [toolName]
-      .flat()
-      .flatMap((name: unknown) =>
-        [commandPrefix].flat().map((prefix: unknown) => compact({ ...rest, toolName: name, commandPrefix: prefix })),
-      );
-    return conditions.map((condition) => ({
-      effect: effect ?? 'deny',
-      text: canonicalJson(condition),
-      at: starts[index] ?? { file },
-      rank: Number(priority),
-      reason: typeof denyMessage === 'string' ? denyMessage : undefined,
-      permission: effect && typeof priority === 'number' ? meaning(effect, condition) : undefined,
-    }));
-  });
   return [...found, ...unknown];
 }
 

@@ -9,6 +9,8 @@ import {
   type EntryDialect,
   type FileDialect,
   type FoundRule,
+  type NativeRule,
+  type SettingsEntry,
 } from '../../hosts/permissions/dialect.js';
 import { isRulesFile, readNeighbours, readRules } from '../../hosts/permissions/dialects.js';
 import { sameValue } from '../../standard/hash.js';
@@ -34,30 +36,21 @@ function reading(adoption: Adoption, read: () => FoundRule[]): FoundRule[] {
   return rules;
 }
 
-export function takeEntries(input: ImportInput, plan: HostPlan, dialect: EntryDialect, adoption: Adoption): HostRules {
-  const { file } = dialect;
-  const isFound = input.found.some(({ path }) => path === file);
-  const rules = isFound ? reading(adoption, () => readRules(input.workspace.disk, dialect)) : [];
-  const planned = plannedIds(plan);
-  const entryOf = (rule: Pick<FoundRule, 'effect' | 'text'>): ReturnType<EntryDialect['entry']> & { file: string } => ({
-    file,
-    ...dialect.entry(rule),
-  });
-  const edited = new Set(
-    input.editedEntries.map(({ planned: { file, key, value } }) => JSON.stringify([file, key, value])),
-  );
-  const removed = plan.placed
-    .flatMap(({ natives }) => natives)
-    .filter((rule) => edited.has(JSON.stringify([file, entryOf(rule).key, entryOf(rule).value])));
-  const changed = new Set(removed.map(({ text }) => text));
-  const isNew = (rule: FoundRule): boolean =>
-    !planned.has(ruleId(rule)) && (!input.owns(entryOf(rule)) || changed.has(rule.text));
-  const fresh = withProblems(dialect, rules.filter(isNew), rules);
-  for (const rule of fresh) {
-    if (rule.problem) adoption.diagnostics.push(leftInPlace(rule));
-    else adoption.entries.push(entryOf(rule));
-  }
-  const added = fresh.filter(({ problem }) => !problem);
+const entryOf = (dialect: EntryDialect, rule: NativeRule): SettingsEntry & { file: string } => ({
+  file: dialect.file,
+  ...dialect.entry(rule),
+});
+
+/** The planned rules that were changed or removed by hand. */
+function editedRules({ editedEntries }: ImportInput, { placed }: HostPlan, dialect: EntryDialect): NativeRule[] {
+  const idOf = ({ file, key, value }: SettingsEntry & { file: string }): string => JSON.stringify([file, key, value]);
+  const edited = new Set(editedEntries.map(({ planned }) => idOf(planned)));
+  return placed.flatMap(({ natives }) => natives).filter((rule) => edited.has(idOf(entryOf(dialect, rule))));
+}
+
+/** The ids of the rules that huoban would not spell or order as the file does, in the file's order. */
+function spellingsToKeep(plan: HostPlan, dialect: EntryDialect, all: FoundRule[], added: FoundRule[]): string[] {
+  if (added.length === 0) return [];
   const isOwnSpelling = (same: readonly FoundRule[]): boolean =>
     !dialect.isRanked && sameValue(unique(same.map(({ text }) => text)), dialect.spell(same[0]!.permission!));
   // A second spelling of what is planned would otherwise replace the first.
@@ -66,12 +59,27 @@ export function takeEntries(input: ImportInput, plan: HostPlan, dialect: EntryDi
     const others = plannedFor.get(id) ?? [];
     return isOwnSpelling(same) && others.length === 0 ? [] : [...others, ...same];
   });
-  const kept = new Set(spellings.map(ruleId));
-  // Where order is meaning, it is the file's.
-  const ordered = rules
-    .map(ruleId)
-    .filter((id) => kept.has(id) || (dialect.isRanked && added.length > 0 && planned.has(id)));
-  return { added, removed: removed.map(ruleId), adopted: ordered.length > 0 ? { spellings: unique(ordered) } : {} };
+  // Where order is meaning, every rule's place is kept.
+  const kept = new Set([...spellings.map(ruleId), ...(dialect.isRanked ? plannedIds(plan) : [])]);
+  return unique(all.map(ruleId).filter((id) => kept.has(id)));
+}
+
+export function takeEntries(input: ImportInput, plan: HostPlan, dialect: EntryDialect, adoption: Adoption): HostRules {
+  const isFound = input.found.some(({ path }) => path === dialect.file);
+  const rules = isFound ? reading(adoption, () => readRules(input.workspace.disk, dialect)) : [];
+  const planned = plannedIds(plan);
+  const edited = editedRules(input, plan, dialect);
+  const editedTexts = new Set(edited.map(({ text }) => text));
+  const isNew = (rule: FoundRule): boolean =>
+    !planned.has(ruleId(rule)) && (!input.owns(entryOf(dialect, rule)) || editedTexts.has(rule.text));
+  const fresh = withProblems(dialect, rules.filter(isNew), rules);
+  for (const rule of fresh) {
+    if (rule.problem) adoption.diagnostics.push(leftInPlace(rule));
+    else adoption.entries.push(entryOf(dialect, rule));
+  }
+  const added = fresh.filter(({ problem }) => !problem);
+  const spellings = spellingsToKeep(plan, dialect, rules, added);
+  return { added, removed: edited.map(ruleId), adopted: spellings.length > 0 ? { spellings } : {} };
 }
 
 export function takeFiles(input: ImportInput, plan: HostPlan, dialect: FileDialect, adoption: Adoption): HostRules {
