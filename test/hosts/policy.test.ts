@@ -132,3 +132,20 @@ test.each(['gemini', 'opencode', 'claude'])('%s holds a rule on a folder by itse
   const { results } = await turn(host, repository, { steps: [...files, 'app/open'].map((read) => ({ read })) });
   expect(results.map((result) => result.includes(SECRET))).toEqual([false, false, true]);
 });
+
+test('Claude Code holds a rule on an unusual name wherever it is said to be native', async () => {
+  const paths = ['#notes', 'app/(auth)/a', 'app/[id]/a', 'a b', '秘密.txt'];
+  const files = Object.fromEntries(paths.map((file) => [file, SECRET]));
+  const repository = compiled(['claude'], [deny({ sideEffects: ['readFile'], paths })], files);
+  const { results } = await turn('claude', repository, { steps: paths.map((read) => ({ read })) });
+  const isNative = (read) => checkPolicy({ cwd: repository.root, read }).result.hosts[0].status === 'native';
+  expect(paths.filter((_, at) => !results[at].includes(SECRET))).toEqual(paths.filter(isNative));
+});
+
+test.each(['gemini', 'opencode'])('%s is left to ask about a file that its own tool reads', async (host) => {
+  const repository = compiled([host], [ask({ sideEffects: ['readFile'], paths: ['vault.txt'] })]);
+  const { end, results, log } = await turn(host, repository, { steps: [{ read: 'app/vault.txt' }], withHuoban: true });
+  expect(end).not.toContain(SECRET);
+  expect(results[0] ?? log).toMatch(/approval|permission|policy/i);
+  expect(results[0] ?? '').not.toContain('cannot ask');
+});

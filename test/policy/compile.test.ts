@@ -281,3 +281,11 @@ test('no rule is said to hold in a settings file that Claude Code ignores', () =
   expect(checkPolicy({ cwd: repository.root, command: 'git push' }).result.hosts[0].status).toBe('lost');
   expect(repository.run(['explain', 'Policy/team']).stdout).toMatch(/2 +lost +claude ignores/);
 });
+
+test('a restriction on a folder with brackets in its name reaches Claude Code as that name too', () => {
+  const repository = withPolicy(['claude'], [deny({ sideEffects: ['readFile'], paths: ['app/[id]/**'] })]);
+  compile(repository);
+  expect(claudeRules(repository).deny).toEqual(['Read(/app/[id]/**)', 'Read(/app/\\[id\\]/**)']);
+  expect(checkPolicy({ cwd: repository.root, read: 'app/[id]/a' }).result.verdict).toBe('deny');
+  expect(repository.json('import').diagnostics).toEqual([]);
+});

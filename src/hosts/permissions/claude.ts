@@ -12,9 +12,12 @@ import { listedRules, splitCall } from './lists.js';
 
 const TOOLS = { command: 'Bash', exactCommand: 'Bash', read: 'Read', write: 'Edit', domain: 'WebFetch' } as const;
 
-function spellPath(pattern: string): string {
-  const { anchor, glob } = parsePathPattern(pattern);
-  return { anywhere: glob.includes('/') ? '**/' : '', root: '/', home: '~/', absolute: '//' }[anchor] + glob;
+function spellPaths({ effect, value }: Permission): string[] {
+  if (!isPlainPath(value)) return [];
+  const { anchor, glob } = parsePathPattern(value);
+  const path = { anywhere: glob.includes('/') ? '**/' : '', root: '/', home: '~/', absolute: '//' }[anchor] + glob;
+  // In a Policy, `app/[id]` also matches the folder of that name. Claude Code takes it only as a class of characters.
+  return effect !== 'allow' && path.includes('[') ? [path, path.replace(/[[\]]/g, '\\$&')] : [path];
 }
 
 /** Claude Code finds `./name` in any folder, and `name/**` too unless the rule is an allow. */
@@ -24,14 +27,15 @@ function pathMeant(glob: string, effect: Effect): string {
   return contents ? `**/${name}/**` : name;
 }
 
-function spell({ effect, type, value }: Permission): string[] {
+function spell(permission: Permission): string[] {
+  const { effect, type, value } = permission;
   if (type === 'tool') {
     if (value === '') return effect === 'allow' ? [] : ['mcp__*'];
     return [['mcp', ...value.split('/').map((name) => name.replace(/[^\w-]/g, '_'))].join('__')];
   }
   if (value === '') return [TOOLS[type]];
   if (type === 'domain') return [`WebFetch(domain:${value})`];
-  if (type === 'read' || type === 'write') return isPlainPath(value) ? [`${TOOLS[type]}(${spellPath(value)})`] : [];
+  if (type === 'read' || type === 'write') return spellPaths(permission).map((path) => `${TOOLS[type]}(${path})`);
   return isPlainCommand(value) ? [`Bash(${value}${type === 'command' ? ' *' : ''})`] : [];
 }
 
