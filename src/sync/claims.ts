@@ -3,11 +3,10 @@ import type { Change } from '../files/change.js';
 import type { Disk } from '../files/disk.js';
 import { isText, normalizeText } from '../files/text.js';
 import { hashValue } from '../standard/hash.js';
-import { readBases } from './bases.js';
+import { readBases, writingBases } from './bases.js';
 import { entryId } from './entry-outputs.js';
 import { diskFingerprint, plannedFingerprint } from './fingerprint.js';
-import { recorded, type Ledger, type Ownership } from './lock.js';
-import { recordingChanges } from './reconcile.js';
+import { ownershipChanges, recorded, type Ledger, type Ownership } from './lock.js';
 
 /** Host files and entries whose content is now in the workspace. */
 export interface Claims {
@@ -15,10 +14,18 @@ export interface Claims {
   entries: readonly EntryKey[];
 }
 
-const joined = (ledgers: readonly Ledger[], section: keyof Ledger): Map<string, string> =>
-  new Map(ledgers.flatMap((ledger) => [...ledger[section]]));
+/** The lock as one ledger. Where a git merge left two sides, a file keeps the record that it matches. */
+function joinedLock(disk: Disk, { locks }: Ownership): Omit<Ledger, 'generations'> {
+  const files = new Map<string, string>();
+  for (const [path, like] of locks.flatMap((lock) => [...lock.files]))
+    if (!files.has(path) || diskFingerprint(disk, path, like) === like) files.set(path, like);
+  return { files, entries: new Map(locks.flatMap((lock) => [...lock.entries])) };
+}
 
-/** Records claimed files and entries as huoban's, as they stand. The next compile brings them up to date. */
+/**
+ * Records claimed files and entries as huoban's, as they stand. The next compile brings them up to date.
+ * The lock and this checkout's record stay apart, since after a branch switch they tell of different outputs.
+ */
 export function claimingChanges(
   disk: Disk,
   emission: Emission,
@@ -26,34 +33,23 @@ export function claimingChanges(
   claims: Claims,
   generations: Ledger['generations'],
 ): Change[] {
-  const ledgers = [...ownership.locks, ownership.written];
-  const written: Ledger = { files: joined(ledgers, 'files'), entries: joined(ledgers, 'entries'), generations };
-  for (const path of written.files.keys()) {
-    const present = recorded(ownership, 'files', path).find(
-      (like, _, all) => new Set(all).size > 1 && diskFingerprint(disk, path, like) === like,
-    );
-    if (present) written.files.set(path, present);
-  }
+  const lock: Ledger = { ...joinedLock(disk, ownership), generations };
+  const { files, entries } = ownership.written;
+  const written: Ledger = { files: new Map(files), entries: new Map(entries), generations };
   const planned = new Map(emission.files.map((file) => [file.path, file]));
   const bases = readBases(disk);
   for (const path of claims.files) {
     const file = planned.get(path);
-    const fingerprint = diskFingerprint(
-      disk,
-      path,
-      file ? plannedFingerprint(file) : (written.files.get(path) ?? 'text:'),
-    );
+    const like = file ? plannedFingerprint(file) : (recorded(ownership, 'files', path).at(-1) ?? 'text:');
+    const fingerprint = diskFingerprint(disk, path, like);
     if (!fingerprint?.includes(':')) continue;
-    written.files.set(path, fingerprint);
+    const isPersonal = file ? file.personal : files.has(path) && !lock.files.has(path);
+    for (const ledger of isPersonal ? [written] : [lock, written]) ledger.files.set(path, fingerprint);
     const bytes = file?.type === 'file' && typeof file.content === 'string' ? disk.bytes(path) : undefined;
     if (bytes && isText(bytes)) bases.set(fingerprint, normalizeText(bytes.toString()));
   }
-  for (const entry of claims.entries)
-    if (entry.value !== undefined) written.entries.set(entryId(entry), hashValue(entry.value));
-  const wasPersonal = (path: string): boolean =>
-    ownership.written.files.has(path) && !ownership.locks.some((lock) => lock.files.has(path));
-  const personal = new Set(
-    [...written.files.keys()].filter((path) => (planned.has(path) ? planned.get(path)!.personal : wasPersonal(path))),
-  );
-  return recordingChanges(ownership, { written, bases, personal });
+  for (const entry of claims.entries.filter(({ value }) => value !== undefined))
+    for (const ledger of [lock, written]) ledger.entries.set(entryId(entry), hashValue(entry.value));
+  const changes = ownershipChanges(ownership, lock, written);
+  return changes.length > 0 ? [...changes, writingBases(bases)] : [];
 }

@@ -63,7 +63,18 @@ class SharedFile {
     return this.#ownership.locks.some((lock) => lock.entries.has(id));
   }
 
-  put(id: string, entry: PlannedEntry, result: EntryOutputs): void {
+  /** Where a new item goes. Hooks run in order, so a changed one takes the place of the one that is leaving. */
+  #placeFor({ key, feature }: PlannedEntry, leaving: Set<string>): number {
+    const places = [...(feature === 'hooks' ? leaving : [])].flatMap((id) => {
+      const position = this.#positionOf(id, key);
+      return position === undefined ? [] : { id, position };
+    });
+    const [first] = places.sort((a, b) => a.position - b.position);
+    if (first) leaving.delete(first.id);
+    return first?.position ?? this.draft.items(key).length;
+  }
+
+  put(id: string, entry: PlannedEntry, leaving: Set<string>, result: EntryOutputs): void {
     const { draft } = this;
     const { key, value, item } = entry;
     const known = recorded(this.#ownership, 'entries', id);
@@ -77,7 +88,7 @@ class SharedFile {
       this.blocked.push({ key: formatPath(key), state: known.length > 0 ? 'edited' : 'occupied' });
       if (known.length > 0) result.edited.push({ planned: entry, value: present });
     }
-    draft.set(item ? [...key, draft.items(key).length] : key, value);
+    draft.set(item ? [...key, this.#placeFor(entry, leaving)] : key, value);
   }
 
   withdraw(ids: readonly string[]): void {
@@ -144,8 +155,9 @@ function syncFile(
     }
   };
   if (!bytes) addScaffolds();
-  for (const [id, entry] of wanted) shared.put(id, entry, result);
-  shared.withdraw(oldIds.filter((id) => !wanted.has(id)));
+  const leaving = new Set(oldIds.filter((id) => !wanted.has(id)));
+  for (const [id, entry] of wanted) shared.put(id, entry, leaving, result);
+  shared.withdraw([...leaving]);
   shared.reorder(planned.filter((entry) => entry.ordered));
   if (!draft.isChanged) return { path: file, state: 'current', changes: [] };
 

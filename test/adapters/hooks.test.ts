@@ -138,3 +138,26 @@ test.each([
   expect(valuesIn(repository, '.gemini/settings.json').hooks.SessionStart[0].matcher).toBe(written);
   expect(lossesOf(repository.outcome)).toEqual(losses);
 });
+
+test('a hook that is changed in its source keeps its place in the list', () => {
+  const repository = adopted({ [CLAUDE]: json({ hooks: { Stop: [runs('first'), runs('second')] } }) });
+  repository.edit(`.huoban/${sourcesIn(repository)[0]}`, 'first', 'changed');
+  succeeds(compile(repository));
+  expect(valuesIn(repository, CLAUDE).hooks.Stop).toEqual([runs('changed'), runs('second')]);
+});
+
+test('after a branch switch, import leaves git-ignored outputs for compile and the lock as it is', () => {
+  const repository = compiled(['claude'], { ...hook(), '.gitignore': '.claude/\nCLAUDE.md\n' });
+  const commit = () => ['add -A', 'commit -m x'].forEach((line) => repository.git(...line.split(' ')));
+  repository.git('init', '-b', 'main');
+  commit();
+  repository.git('checkout', '-b', 'other');
+  succeeds(compile(repository.write({ ...hook({ command: 'other' }), '.huoban/profiles/a.md': 'A.\n' })));
+  commit();
+  repository.git('checkout', 'main');
+  expect(importEdits(repository).diagnostics).toEqual([]);
+  expect(repository.git('status', '--short')).toBe('');
+  succeeds(compile(repository));
+  expect(Object.keys(repository.hostFiles())).toEqual([CLAUDE, '.gitignore']);
+  expect(valuesIn(repository, CLAUDE).hooks.PostToolUse).toMatchObject([{ hooks: [{ command }] }]);
+});
