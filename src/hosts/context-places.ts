@@ -4,23 +4,32 @@ import { foldCase, joinPath, parentOf } from '../files/paths.js';
 import { toList } from '../formats/lists.js';
 import { readSettings } from '../formats/settings.js';
 import type { HostId } from '../standard/envelope.js';
-import { compact, valueAt, type JsonMap } from '../standard/json.js';
+import { compact, unique, valueAt, type JsonMap } from '../standard/json.js';
+import { fromRoot } from './globs.js';
 import type { ContextPlace, Host, RulePlace } from './host.js';
 import { hostRows, ownerOf } from './lookup.js';
 import { MATCHES_NOTHING, RULE_DIALECTS, type RuleScope } from './rules.js';
 
+/** The files and globs that a project's settings give a host as context. */
+export function namedBySettings(disk: Disk, { context: { setting } }: Host): string[] {
+  const valuesIn = (file: string): string[] =>
+    toList(valueAt(collecting([], () => readSettings(disk, file))?.value, setting!.key));
+  return setting ? [setting.file, ...(setting.otherFiles ?? [])].flatMap(valuesIn).map(fromRoot) : [];
+}
+
 /** The row of a host with the context files that the project's own settings add to it. */
 export function withProjectSettings(disk: Disk, host: Host): Host {
   const { setting, reads, home } = host.context;
-  if (!setting || setting.lists) return host;
-  const named = toList(valueAt(collecting([], () => readSettings(disk, setting.file))?.value, setting.key));
-  const added = named.filter((path) => !reads.some((place) => place.path === path) && ownerOf('context', path));
+  const isNew = (path: string): boolean => !reads.some((place) => place.path === path && reliesOn(host, place));
+  const added = namedBySettings(disk, host).filter((path) => isNew(path) && ownerOf('context', path));
   if (added.length === 0) return host;
-  const places = added.map((path): ContextPlace => ({ path, nested: true }));
-  return {
-    ...host,
-    context: { ...host.context, reads: [...reads, ...places], home: added.includes('AGENTS.md') ? 'AGENTS.md' : home },
+  const places = unique(added).map((path): ContextPlace => (setting!.lists ? { path } : { path, nested: true }));
+  const context = {
+    ...host.context,
+    reads: [...reads.filter(({ path }) => !added.includes(path)), ...places],
+    home: added.includes('AGENTS.md') ? 'AGENTS.md' : home,
   };
+  return { ...host, context };
 }
 
 /** The rows of these hosts, as the project's settings have them. */

@@ -39,7 +39,7 @@ export interface ContextSupport {
   /** The bytes of context after which it stops reading. */
   cutsAt?: number;
   /** A setting that names context files. The host reads `lists` only if it is there; without `lists`, it holds the user's own names. */
-  setting?: { file: string; key: string[]; lists?: string };
+  setting?: { file: string; otherFiles?: string[]; key: string[]; lists?: string };
 }
 
 /** A folder with one file for each item. */

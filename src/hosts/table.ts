@@ -197,7 +197,12 @@ export const HOSTS: readonly Host[] = [
       reads: [...firstOf(AGENTS_MD, { path: 'CLAUDE.md', nested: true }), { path: '.opencode/context.md' }],
       home: 'AGENTS.md',
       own: '.opencode/context.md',
-      setting: { file: 'opencode.json', key: ['instructions'], lists: '.opencode/context.md' },
+      setting: {
+        file: 'opencode.json',
+        otherFiles: ['opencode.jsonc'],
+        key: ['instructions'],
+        lists: '.opencode/context.md',
+      },
     },
     skills: [
       ...skillsIn('standard', '.agents', '.opencode', '.claude'),

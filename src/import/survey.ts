@@ -3,6 +3,7 @@ import { listOf } from '../diagnostics/wording.js';
 import type { Disk } from '../files/disk.js';
 import { gitIgnores } from '../files/gitignore.js';
 import { CONFIG_FILE, joinPath, parentOf } from '../files/paths.js';
+import { contextPlace, reliesOn } from '../hosts/context-places.js';
 import { PLACE_FEATURES, placesOf, type Host } from '../hosts/host.js';
 import { isInUse } from '../hosts/lookup.js';
 import { HOSTS } from '../hosts/table.js';
@@ -100,13 +101,22 @@ export function surveyProject(disk: Disk, diagnostics: Diagnostic[]): SurveyedFi
   return found.filter((file) => !isPrivate(file));
 }
 
+/** Whether one of the hosts counts on a file where it is. Some read AGENTS.md only at the root, or as a fallback. */
+export function isUsedBy(hosts: readonly Host[], { feature, place, directory }: SurveyedFile): boolean {
+  const countsOnIt = (host: Host): boolean => {
+    const read = contextPlace(host, place, directory);
+    return !!read && reliesOn(host, read);
+  };
+  return isInUse(hosts, feature, place) && (feature !== 'context' || hosts.some(countsOnIt));
+}
+
 /** The files that these hosts use. The others are named. */
 export function filesOfHosts(
   found: readonly SurveyedFile[],
   hosts: readonly Host[],
   diagnostics: Diagnostic[],
 ): SurveyedFile[] {
-  const others = found.filter(({ feature, place }) => !isInUse(hosts, feature, place));
+  const others = found.filter((file) => !isUsedBy(hosts, file));
   diagnostics.push(
     ...leftAlone(
       others.map(({ path }) => path),
@@ -114,7 +124,7 @@ export function filesOfHosts(
       'Add the host to `hosts` in .huoban/config.yaml, then run `huoban import`.',
     ),
   );
-  return found.filter(({ feature, place }) => isInUse(hosts, feature, place));
+  return found.filter((file) => isUsedBy(hosts, file));
 }
 
 /** A note that text from git-ignored files is now in tracked ones. */

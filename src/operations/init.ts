@@ -5,10 +5,10 @@ import { Disk } from '../files/disk.js';
 import { CONFIG_FILE, WORKSPACE } from '../files/paths.js';
 import { findRoot, realPath } from '../files/root.js';
 import { commit, exclusively } from '../files/transaction.js';
-import { projectHosts } from '../hosts/context-places.js';
+import { contextPlace, projectHosts } from '../hosts/context-places.js';
 import type { Host } from '../hosts/host.js';
-import { hostRows, isInUse, readersOf } from '../hosts/lookup.js';
-import { filesOfHosts, surveyProject, type SurveyedFile } from '../import/survey.js';
+import { hostRows, readersOf } from '../hosts/lookup.js';
+import { filesOfHosts, isUsedBy, surveyProject, type SurveyedFile } from '../import/survey.js';
 import { DEFAULT_HOSTS } from '../standard/config.js';
 import { HOST_IDS, type HostId } from '../standard/envelope.js';
 import { unique } from '../standard/json.js';
@@ -39,7 +39,6 @@ export function toHostId(typed: string): HostId {
   );
 }
 
-const COMMON_FILE = 'AGENTS.md';
 const PROFILES = `${WORKSPACE}/profiles`;
 
 const configText = (hosts: readonly HostId[]): string =>
@@ -47,11 +46,11 @@ const configText = (hosts: readonly HostId[]): string =>
 
 /** AGENTS.md needs a host that keeps it. Claude Code reads it only until there is a CLAUDE.md. */
 function withKeeper(hosts: Host[], files: readonly SurveyedFile[]): Host[] {
-  const isOrphan =
-    files.some(({ place }) => place === COMMON_FILE) &&
-    readersOf(hosts, 'context', COMMON_FILE).length > 0 &&
-    !isInUse(hosts, 'context', COMMON_FILE);
-  return isOrphan ? [...hostRows(['agents']), ...hosts] : hosts;
+  const isOrphan = (file: SurveyedFile): boolean =>
+    file.owner.id === 'agents' &&
+    hosts.some((host) => contextPlace(host, file.place, file.directory)) &&
+    !isUsedBy(hosts, file);
+  return files.some(isOrphan) ? [...hostRows(['agents']), ...hosts] : hosts;
 }
 
 /** The hosts whose files were found. Where `agents` is not named, a common file counts for the first named host that it is meant for. */

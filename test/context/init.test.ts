@@ -331,3 +331,13 @@ test('what git ignores beside tracked files is personal, and compile does not as
   expect(JSON.stringify(team.snapshot(/^$/, '.huoban/'))).not.toContain('PRIVATE');
   expect(codesOf(compile(team))).not.toContain('unmanaged-file');
 });
+
+test('an AGENTS.md that no host counts on is left alone, by init and by import', () => {
+  const team = project({ 'AGENTS.md': 'Root.\n', 'api/AGENTS.md': 'API.\n' });
+  expect(init({ ...team, hosts: ['cline'] }).result!.adopted).toEqual(['AGENTS.md']);
+  expect(team.json('import')).toMatchObject({
+    ok: true,
+    diagnostics: [{ code: 'not-adopted' }],
+    result: { written: [] },
+  });
+});

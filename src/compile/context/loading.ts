@@ -1,11 +1,12 @@
 import { collecting } from '../../diagnostics/diagnostic.js';
 import type { Disk } from '../../files/disk.js';
-import { joinPath, parentOf } from '../../files/paths.js';
+import { baseName, joinPath, parentOf } from '../../files/paths.js';
 import { readMarkdown } from '../../formats/front-matter.js';
-import { contextPlace, isShadowed, rulePlaceOf, ruleScopeFor } from '../../hosts/context-places.js';
+import { contextPlace, isShadowed, namedBySettings, rulePlaceOf, ruleScopeFor } from '../../hosts/context-places.js';
 import { matchesGlobs } from '../../hosts/globs.js';
 import type { Host } from '../../hosts/host.js';
 import { findMentions } from '../../hosts/mentions.js';
+import { unique } from '../../standard/json.js';
 import { filesBelow } from '../../workspace/discover.js';
 import { mentionedFile } from './includes.js';
 
@@ -50,6 +51,22 @@ function ruleLoads(disk: Disk, host: Host, file: string | undefined): Load[] {
   });
 }
 
+/** The project's other files that a host's settings list, by name or by glob. */
+function listedLoads(disk: Disk, host: Host): Load[] {
+  const filesOf = (glob: string): string[] => {
+    const wild = glob.search(/[*?[{]/);
+    if (wild < 0) return disk.isFile(glob) ? [glob] : [];
+    const below = disk.walk(parentOf(glob.slice(0, wild + 1)), (folder) => baseName(folder) !== 'node_modules');
+    return below.filter((file) => matchesGlobs([`/${glob}`], file));
+  };
+  const named = host.context.setting?.lists ? namedBySettings(disk, host) : [];
+  const paths = named.flatMap((glob) => collecting([], () => filesOf(glob)) ?? []);
+  return unique(paths).flatMap((path) => {
+    const text = contextPlace(host, path, '') ? undefined : collecting([], () => disk.text(path));
+    return text === undefined ? [] : { path, when: 'start', text };
+  });
+}
+
 function applyLimits(disk: Disk, host: Host, loads: Load[]): Load[] {
   const earlier = new Map<string, string>();
   let room = host.context.cutsAt ?? Infinity;
@@ -90,7 +107,9 @@ export function contextLoads(disk: Disk, host: Host, path = '', isFile = false):
     });
     const always = directory
       ? []
-      : rules.filter((rule) => rule.when === 'start').map((rule): [Load, number] => [rule, importHops]);
+      : [...listedLoads(disk, host), ...rules]
+          .filter((rule) => rule.when === 'start')
+          .map((rule): [Load, number] => [rule, importHops]);
     return [...files, ...always];
   });
   const hops = new Map(loads.map(([load, count]) => [load.path, count]));

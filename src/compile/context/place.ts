@@ -1,12 +1,13 @@
 import { joinPath } from '../../files/paths.js';
-import { contextPlace, isShadowed, ruleScopeFor } from '../../hosts/context-places.js';
+import { contextPlace, ruleScopeFor } from '../../hosts/context-places.js';
 import type { Host, RulePlace } from '../../hosts/host.js';
 import { POINTED_RULES } from '../../hosts/lookup.js';
 import { canExpress, isAlways, RULE_DIALECTS } from '../../hosts/rules.js';
 import { groupBy, unique } from '../../standard/json.js';
 import { ruleScopeOf, type Item } from './items.js';
 import { pointerTo } from './pointers.js';
-import type { Target, Targets } from './targets.js';
+import { readingsOf } from './readers.js';
+import type { Address, Target, Targets } from './targets.js';
 
 /** The home files that one host reads side by side. It gets their text once only while they are identical. */
 export function twinHomes({ hosts }: Targets): string[] {
@@ -38,11 +39,21 @@ interface Choice {
 
 const isHome = ({ host, context }: Choice): number => Number(context !== undefined && context === host.context.home);
 
+const isAdoptedWithLimit = ({ pins, blocks }: Item): boolean => pins.length > 0 && !!blocks[0]!.source.layer.hosts;
+
+/** A host that had an item only as a fallback, as Claude Code has AGENTS.md while there is no CLAUDE.md. */
+interface Fallback {
+  host: Host;
+  item: Item;
+  files: Target[];
+}
+
 /** Chooses files for items, so that each host gets each text once and limited text has the fewest other readers. */
 class Placer {
   readonly #targets: Targets;
   readonly #twins: string[];
   readonly #pointers: [pointer: Item, hosts: Host[]][] = [];
+  readonly #fallbacks = new Set<Fallback>();
   readonly #rulePlaces = new Map<Host, RulePlace | undefined>();
   /** The last item that went to context files alone. The next is usually like it, and goes to the same. */
   #last: { item: Item; needing: ReadonlySet<Host>; placed: Target[] } | undefined;
@@ -91,11 +102,26 @@ class Placer {
     this.#pointers.push([pointerTo(file, item, ruleFile !== undefined), hosts]);
   }
 
+  /** Leaves a host to the adopted file that it falls back on, if there is one, so that adoption adds no file. */
+  #fallsBack(host: Host, item: Item, pinned: readonly Target[]): boolean {
+    const isFallback = ({ context }: Address): boolean =>
+      !!context && !!contextPlace(host, context.place, context.directory)?.unless;
+    const files = isAdoptedWithLimit(item) ? pinned.filter(({ addresses }) => addresses.some(isFallback)) : [];
+    if (files.length > 0) this.#fallbacks.add({ host, item, files });
+    return files.length > 0;
+  }
+
   #placeAfresh(item: Item, needing: ReadonlySet<Host>): Target[] {
+    const pinned = item.pins.flatMap((pin) => this.#targets.putPinned(item, pin) ?? []);
+    const served = new Set(pinned.flatMap((target) => servedBy(this.#targets, target, true)));
+    const rest = [...needing].filter((host) => !served.has(host) && !this.#fallsBack(host, item, pinned));
+    return this.#placeFor(rest, item, pinned);
+  }
+
+  #placeFor(hosts: readonly Host[], item: Item, placed: Target[]): Target[] {
     const targets = this.#targets;
-    const placed = item.pins.flatMap((pin) => targets.putPinned(item, pin) ?? []);
-    const served = new Set(placed.flatMap((target) => servedBy(targets, target, true)));
-    const choices = [...needing].filter((host) => !served.has(host)).map((host) => this.#choose(host, item));
+    const choices = hosts.map((host) => this.#choose(host, item));
+    const served = new Set<Host>();
     const unserved: Host[] = [];
     // Home files come first: where one must be written anyway, it serves its other readers too.
     for (const { host, context, rule } of choices.sort((a, b) => isHome(b) - isHome(a))) {
@@ -126,6 +152,19 @@ class Placer {
     if (isPlain && placed.length > 0 && placed.every((target) => !target.rule)) this.#last = { item, needing, placed };
   }
 
+  /** A file that is written now may turn a fallback off. The host then gets that text in a file of its own. */
+  placeHiddenFallbacks(): void {
+    const hidden = [...this.#fallbacks].filter(
+      ({ host, files }) =>
+        !files.flatMap((file) => readingsOf(this.#targets, file)).some((reading) => reading.host === host),
+    );
+    for (const fallback of hidden) {
+      this.#fallbacks.delete(fallback);
+      this.#placeFor([fallback.host], fallback.item, []);
+    }
+    if (hidden.length > 0) this.placeHiddenFallbacks();
+  }
+
   placePointers(): Item[] {
     const { hosts } = this.#targets;
     const hasTwinText = this.#twins.filter((home) => this.#targets.at(home)).length > 1;
@@ -151,35 +190,34 @@ function gatherForFirstFound(targets: Targets, items: readonly Item[]): void {
     (item) => item.layer.directory,
   );
   const exists = (path: string): boolean => targets.at(path) !== undefined;
+  const isAdopted = (path: string): boolean => exists(path) && targets.isPinned(path);
   for (const host of targets.hosts) {
     for (const [directory, here] of byDirectory) {
       const [home, own] = [host.context.home, host.context.own].map((path) => contextPlace(host, path, directory));
       if (!own || !home?.unless?.includes(own.path)) continue;
-      const loaded = host.context.reads.find(
-        (place) => exists(joinPath(directory, place.path)) && !isShadowed(host, place, directory, exists),
-      );
+      const [present, adopted] = [exists, isAdopted].map((isThere) => {
+        const first = host.context.reads.find((place) => isThere(joinPath(directory, place.path)));
+        return first && targets.at(joinPath(directory, first.path))!.items;
+      });
       const files = host.context.reads.flatMap((place) => targets.at(joinPath(directory, place.path)) ?? []);
       const isInItsFiles = (item: Item): boolean => files.some((target) => target.items.has(item));
-      // Limited text that was adopted from a file which the host skips stays as it was.
+      // Limited text that was adopted from a file which the host skipped even then stays as it was.
+      const wasSkipped = (item: Item): boolean => isAdoptedWithLimit(item) && isInItsFiles(item) && !adopted?.has(item);
       const wanted = here.filter(
-        (item) =>
-          item.audience.has(host) &&
-          (item.isPointer ? isInItsFiles(item) : !(isAdoptedWithLimit(item) && isInItsFiles(item))),
+        (item) => item.audience.has(host) && (item.isPointer ? isInItsFiles(item) : !wasSkipped(item)),
       );
-      const present = loaded && targets.at(joinPath(directory, loaded.path))!.items;
       if (wanted.every((item) => present?.has(item))) continue;
       for (const item of wanted) targets.put(targets.contextAddress(own.path, directory), item);
     }
   }
 }
 
-const isAdoptedWithLimit = ({ pins, blocks }: Item): boolean => pins.length > 0 && !!blocks[0]!.source.layer.hosts;
-
 /** Puts every item in its files, with pointers for the hosts that cannot scope it. */
 export function placeItems(targets: Targets, items: readonly Item[]): void {
   const placer = new Placer(targets, items);
   for (const item of items) placer.place(item);
   const all = [...items, ...placer.placePointers()];
+  placer.placeHiddenFallbacks();
   gatherForFirstFound(targets, all);
   // Pointers are placed by their hosts, and first-found files filled late, so each file is put back in order.
   const order = new Map(all.map((item, index) => [item, index]));

@@ -69,6 +69,10 @@ export class Targets {
     return [...this.#byRealPath.values()];
   }
 
+  isPinned(path: string): boolean {
+    return this.#spellings.has(foldCase(path));
+  }
+
   realPath(path: string): string {
     return this.workspace.config.layout ? followLayout(this.workspace, path).path : path;
   }

@@ -54,15 +54,16 @@ function writingProfile(drafts: Draft[], name: string, layers: Layer[], isFirst:
 
 /** Adopts context and rule files as Profiles. */
 export function adoptTexts(
-  { workspace, found: all, hosts: among }: ImportInput,
+  input: ImportInput,
   files: readonly FoundFile[],
   planned: ReadonlyMap<string, ContextFile>,
 ): Adoption {
+  const { workspace, hosts: among } = input;
   const { disk, config, configDocument } = workspace;
   const adoption = emptyAdoption();
   if (files.length === 0) return adoption;
   const hosts = projectHosts(disk, config.hosts);
-  const texts = readTexts(disk, files, all, hosts, adoption.diagnostics);
+  const texts = readTexts(input, files, hosts, adoption.diagnostics);
   for (const text of texts) {
     const path = disk.resolve(text.found.path);
     adoption.files.push(text.found.path);

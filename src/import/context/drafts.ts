@@ -155,7 +155,7 @@ export function toLayer(draft: Draft, name: string, hosts: readonly Host[], amon
     ...scopeFields(scope),
     directory: found.directory || undefined,
     hosts:
-      personal || draft.texts.some((text) => text.isHidden) || limitTo(readers, among)
+      personal || [...draft.texts, ...draft.aliases].some((text) => text.needsLimit) || limitTo(readers, among)
         ? HOST_IDS.filter((id) => readers.some((host) => host.id === id))
         : undefined,
     files,

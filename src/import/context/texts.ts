@@ -12,7 +12,7 @@ import { ALWAYS, RULE_DIALECTS, type RuleScope } from '../../hosts/rules.js';
 import { compact, type JsonMap } from '../../standard/json.js';
 import type { Layer } from '../../standard/kinds/profile.js';
 import { MARKDOWN_TO_IMPORT } from '../../standard/limits.js';
-import type { FoundFile } from '../adoption.js';
+import type { FoundFile, ImportInput } from '../adoption.js';
 import { notAdopted } from '../discover.js';
 
 /** A context or rule file, read as its host reads it. */
@@ -23,8 +23,8 @@ export interface HostText {
   rule?: { place: RulePlace; fields: JsonMap };
   /** The hosts that have it. */
   readers: Host[];
-  /** Each of them finds another file first. */
-  isHidden?: boolean;
+  /** Some of them read it only as a fallback, or find another file first. Without a limit, they would get a new file. */
+  needsLimit?: boolean;
   personal: boolean;
   /** Opening lines that only import other host files. They go to the config's layout, not into a layer. */
   importLines?: string;
@@ -91,36 +91,46 @@ function splitImports(disk: Disk, text: HostText, isHostFile: (path: string) => 
   text.body = body.slice(opening.length);
 }
 
-function readText(disk: Disk, found: FoundFile, hosts: readonly Host[], exists: (path: string) => boolean): HostText {
+interface Surroundings {
+  hosts: readonly Host[];
+  /** The hosts among which limits are worked out. */
+  among: readonly Host[];
+  exists(path: string): boolean;
+}
+
+/** Who has a context file. Only a host whose own files were found counts as falling back on it. */
+function contextReaders(
+  { place, directory }: FoundFile,
+  personal: boolean,
+  { hosts, among, exists }: Surroundings,
+): Pick<HostText, 'readers' | 'needsLimit'> {
+  const readings = hosts.flatMap((host) => {
+    const read = contextPlace(host, place, directory);
+    if (!read || read.incidental) return [];
+    return { host, isUsual: personal || reliesOn(host, read), loads: !isShadowed(host, read, directory, exists) };
+  });
+  const isHidden = !readings.some(({ isUsual, loads }) => isUsual && loads);
+  const readers = readings.filter(({ host, isUsual, loads }) =>
+    isUsual ? loads || isHidden : loads && among.some(({ id }) => id === host.id),
+  );
+  return { readers: readers.map(({ host }) => host), needsLimit: isHidden || readers.some(({ isUsual }) => !isUsual) };
+}
+
+function readText(disk: Disk, found: FoundFile, surroundings: Surroundings): HostText {
   const text = disk.text(found.path, MARKDOWN_TO_IMPORT)!;
   const common = { found, personal: found.feature === 'context' && isPersonal(disk, found), imports: [] };
   const place = found.feature === 'rules' ? rulePlaceOf(found.owner, found.path) : undefined;
-  if (!place) {
-    const places = hosts.flatMap((host) => {
-      const read = contextPlace(host, found.place, found.directory);
-      return read && (common.personal || reliesOn(host, read)) ? { host, read } : [];
-    });
-    const loading = places.filter(({ host, read }) => !isShadowed(host, read, found.directory, exists));
-    const isHidden = loading.length === 0;
-    return {
-      ...common,
-      body: text,
-      scope: ALWAYS,
-      readers: (isHidden ? places : loading).map(({ host }) => host),
-      isHidden,
-    };
-  }
+  if (!place) return { ...common, body: text, scope: ALWAYS, ...contextReaders(found, common.personal, surroundings) };
   const dialect = RULE_DIALECTS[place.dialect];
   const { fields, body } = dialect.keys.length > 0 ? readMarkdown(found.path, text) : { fields: {}, body: text };
-  const readers = hosts.filter((host) => ruleScopeFor(host, found.path, fields));
+  const readers = surroundings.hosts.filter((host) => ruleScopeFor(host, found.path, fields));
   return { ...common, body, scope: dialect.read(fields), rule: { place, fields }, readers };
 }
 
 /** Reads the files to adopt. One that cannot be read is named and left out. */
 export function readTexts(
-  disk: Disk,
+  { workspace: { disk }, found: all, hosts: among }: ImportInput,
   files: readonly FoundFile[],
-  all: readonly FoundFile[],
   hosts: readonly Host[],
   diagnostics: Diagnostic[],
 ): HostText[] {
@@ -129,7 +139,9 @@ export function readTexts(
   );
   const texts = files.flatMap((found) => {
     const problems: Diagnostic[] = [];
-    const text = collecting(problems, () => readText(disk, found, hosts, (path) => tracked.has(path)));
+    const text = collecting(problems, () =>
+      readText(disk, found, { hosts, among, exists: (path) => tracked.has(path) }),
+    );
     diagnostics.push(...problems.map(notAdopted), ...(text ? scopeNotes(text) : []));
     if (text && !found.path.endsWith(found.place) && found.feature === 'context') {
       const message = `${found.path} is read as ${baseName(found.place)} only on macOS and Windows.`;

@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { compile, explain, init, share } from '../../src/index.js';
+import { codesOf, project } from '../support/project.js';
+
+const SERVER = { command: 'serve' };
+
+function adopted(files) {
+  const team = project(files);
+  expect(init(team).result!.pending).toEqual([]);
+  const loaded = (host, path?) => (explain({ ...team, host, path }).result as any).files.map((file) => file.path);
+  return { ...team, loaded, textFor: (host, path?) => loaded(host, path).map(team.read).join('') };
+}
+
+test.each([
+  ['claude', 'AGENTS.md', { '.mcp.json': JSON.stringify({ mcpServers: { m: SERVER } }) }],
+  ['opencode', 'CLAUDE.md', { 'opencode.json': '{}' }],
+  ['zed', 'CLAUDE.md', { '.zed/settings.json': '{}' }],
+  ['zed', 'AGENT.md', {}],
+  ['junie', '.junie/guidelines.md', { '.kiro/steering/a.md': 'Kiro.\n' }],
+])('%s keeps the text of %s when a new file turns that one off', (host, file, others) => {
+  const team = adopted({ [file]: 'OLD\n', ...others });
+  expect(compile({ ...team, check: true, strict: true }).ok).toBe(true);
+  expect(team.loaded(host)).toEqual([file]);
+  team.write({ '.huoban/profiles/style.md': 'NEW\n' });
+  expect(compile(team).ok).toBe(true);
+  expect(
+    team
+      .textFor(host)
+      .match(/OLD|NEW/g)!
+      .toSorted(),
+  ).toEqual(['NEW', 'OLD']);
+});
+
+test('a CLAUDE.md at the root also turns off the AGENTS.md files below it', () => {
+  const team = adopted({ 'api/AGENTS.md': 'API\n', '.claude/commands/fix.md': 'Fix it.\n' });
+  compile(team.write({ '.huoban/profiles/style.md': 'NEW\n' }));
+  expect(team.textFor('claude', 'api')).toBe('NEW\nAPI\n');
+});
+
+test('share gives a host that fell back on a file its own', () => {
+  const team = adopted({ 'AGENTS.md': 'OLD\n', '.claude/commands/fix.md': 'Fix it.\n' });
+  share(team);
+  compile(team);
+  expect(team.read('CLAUDE.md')).toBe('OLD\n');
+});
+
+test('a symlink that its host skips brings nothing to the file that hides it', () => {
+  const team = adopted({ 'AGENTS.md': 'ALL\n', 'AGENT.md': { link: 'AGENTS.md' }, '.rules': 'ZED\n' });
+  expect(team.textFor('zed')).toBe('ZED\n');
+});
+
+test.each(['opencode.json', 'opencode.jsonc'])('OpenCode also loads the files that %s lists', (settings) => {
+  const team = adopted({
+    'AGENTS.md': 'SAME\n',
+    'CLAUDE.md': 'SAME\n',
+    'README.md': 'Read me.\n',
+    'docs/a.md': 'A.\n',
+    'docs/deep/b.md': 'B.\n',
+    [settings]: JSON.stringify({
+      instructions: ['AGENTS.md', './CLAUDE.md', 'README.md', 'docs/*.md', 'gone/*.md', '../x.md'],
+    }),
+  });
+  expect(team.loaded('opencode')).toEqual(['AGENTS.md', 'CLAUDE.md', 'README.md', 'docs/a.md']);
+  expect(codesOf(compile(team))).toEqual(['loss-duplicate']);
+});
