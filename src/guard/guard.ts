@@ -1,15 +1,13 @@
-import fs from 'node:fs';
 import os from 'node:os';
-import path from 'node:path';
 import type { Permission } from '../hosts/permissions/dialect.js';
 import { LAUNCHERS } from '../hosts/permissions/launchers.js';
 import { judge, type Hit, type Setting } from '../policy/evaluate.js';
-import { isKnown } from '../policy/shell/words.js';
-import { stepsOf, withSlashes, type Step } from '../policy/steps.js';
+import { stepsOf, type Step } from '../policy/steps.js';
 import type { HostId } from '../standard/envelope.js';
 import { answerFor, type HookAnswer } from './answers.js';
 import { actionsOf, folderOf, isRuledByHost, isTalk, type ToolCall } from './calls.js';
 import { matchesNatively } from './native-match.js';
+import { followed, withRealPaths } from './real-paths.js';
 import { isRepair } from './repair.js';
 import type { GuardRule, GuardState } from './state.js';
 
@@ -20,26 +18,6 @@ function callerOf(host: HostId, { payload }: ToolCall): HostId {
   if (host !== 'claude') return host;
   if ('cursor_version' in payload) return 'cursor';
   return 'timestamp' in payload && !('permission_mode' in payload) ? 'copilot' : host;
-}
-
-/** Where a path leads once symlinks are followed. Its last parts need not exist. */
-function followed(file: string): string {
-  let existing = file;
-  while (!fs.existsSync(existing) && existing !== path.dirname(existing)) existing = path.dirname(existing);
-  return path.join(fs.realpathSync.native(existing), file.slice(existing.length));
-}
-
-/** The steps, and for a file behind a symlink the same step on the file that it leads to. */
-export function withRealPaths(steps: readonly Step[]): Step[] {
-  return steps.flatMap((step) => {
-    const { path: file, sideEffect } = step;
-    if (!file || !isKnown(file)) return step;
-    // To delete a symlink leaves the file that it leads to.
-    const real = withSlashes(
-      sideEffect === 'deleteFile' ? path.join(followed(path.dirname(file)), path.basename(file)) : followed(file),
-    );
-    return real === file ? step : [step, { ...step, path: real, allow: 'covered', isBehindLink: true }];
-  });
 }
 
 function describe({ source, step, isUndecided }: Hit<GuardRule>): string {

@@ -4,7 +4,7 @@ import { protectionRules } from '../../compile/permissions/protection.js';
 import { ruleSet } from '../../compile/permissions/rules.js';
 import { refuse } from '../../diagnostics/diagnostic.js';
 import { isWithin } from '../../files/paths.js';
-import { withRealPaths } from '../../guard/guard.js';
+import { withRealPaths } from '../../guard/real-paths.js';
 import { policiesInForce } from '../../policy/effective.js';
 import { judge, type Judged } from '../../policy/evaluate.js';
 import { stepsOf, withSlashes, type Action, type Folders, type Step } from '../../policy/steps.js';
