@@ -1,8 +1,9 @@
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { evaluate } from '../../src/policy/evaluate.js';
 import { matchPath } from '../../src/policy/match-path.js';
 
-const folders = { root: '/project', home: '/home/dev' };
+const folders = { root: path.resolve('/project'), home: path.resolve('/home/dev') };
 const rules = (...list) => list.map(([effect, when]) => ({ rule: { effect, when } }));
 const on = (policy, action) =>
   evaluate(policy, typeof action === 'string' ? { type: 'command', command: action } : action, folders).effect;
