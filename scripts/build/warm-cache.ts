@@ -10,12 +10,13 @@ import { Script } from 'node:vm';
 const FLOW = 'idea-to-spec-review';
 const HOSTS = 'claude,codex,gemini,copilot,cursor,opencode';
 const WORK: Record<string, string[]> = {
-  adopt: [`init --hosts ${HOSTS}`, 'share', 'compile', 'compile --check'],
+  adopt: [`init --hosts ${HOSTS}`, 'share', 'compile', 'compile --check', 'import'],
   [FLOW]: [
     'compile',
     'compile',
     'validate --json',
     'explain',
+    'explain --host claude',
     `print --dry-run ${FLOW}`,
     `preflight ${FLOW}`,
     'policy check -- git status',

@@ -9,6 +9,13 @@ import { atLeast, atMost, cost, ms, table, type SuiteOptions } from '../report.j
 import { resetter, scratch, type Files } from '../scratch.js';
 
 const EXAMPLE = 'idea-to-spec-review';
+const OTHER_COMMANDS = [
+  'compile --check',
+  'import',
+  'explain --host claude',
+  'policy check -- git status',
+  'run status',
+];
 // These take so little time that more rounds cost nothing.
 const MORE_ROUNDS = 5;
 
@@ -47,7 +54,13 @@ export function commands({ rounds }: SuiteOptions): void {
   });
   const ordinary = inUse(ordinaryWorkspace());
   compare('`compile`, unchanged', huoban(ordinary, 'compile'));
-  for (const { command } of READERS) compare(`\`${command.join(' ')}\``, huoban(ordinary, ...command));
+  const edited = inUse(ordinaryWorkspace());
+  compare('`compile`, after an edit', {
+    ...huoban(edited, 'compile'),
+    prepare: () => fs.appendFileSync(path.join(edited, '.huoban/profiles/rule-0.md'), '- Be brief.\n'),
+  });
+  for (const command of [...READERS.map((reader) => reader.command), ...OTHER_COMMANDS.map((line) => line.split(' '))])
+    compare(`\`${command.join(' ')}\``, huoban(ordinary, ...command));
   compare('`run next`, beside 1,000 other Runs', huoban(besideOtherRuns(1000), 'run', 'next', 'current'));
 
   const example = scratch();
