@@ -129,5 +129,8 @@ export const PLACE_FEATURES = ['rules', 'skills', 'agents', 'commands', 'mcp', '
 
 export type HostFeature = 'context' | (typeof PLACE_FEATURES)[number];
 
+/** The features whose places are folders with a file, or a folder, for each item. */
+export const FOLDER_FEATURES: readonly HostFeature[] = ['rules', 'skills', 'agents', 'commands'];
+
 export const placesOf = (host: Host, feature: HostFeature): readonly Place[] =>
   feature === 'context' ? host.context.reads : (host[feature] ?? []);

@@ -23,6 +23,9 @@ export interface FoundFile {
   owned: boolean;
 }
 
+/** A found file before the lock is asked about it. */
+export type SurveyedFile = Omit<FoundFile, 'owned'>;
+
 export interface EditedFile {
   planned: PlannedText;
   /** The planned content with the hand edit merged in. */

@@ -1,19 +1,24 @@
 import { linkDestination } from '../compile/layout.js';
 import { collecting, finding, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Disk } from '../files/disk.js';
-import { gitExcludes, gitIgnores } from '../files/gitignore.js';
+import { gitIgnores } from '../files/gitignore.js';
 import { baseName, joinPath, parentOf } from '../files/paths.js';
-import { PLACE_FEATURES, placesOf, type Host, type HostFeature, type Place, type RulePlace } from '../hosts/host.js';
-import { isInUse, isPersonalPath, ownerOf } from '../hosts/lookup.js';
+import {
+  FOLDER_FEATURES,
+  PLACE_FEATURES,
+  placesOf,
+  type Host,
+  type HostFeature,
+  type Place,
+  type RulePlace,
+} from '../hosts/host.js';
+import { isInUse, ownerOf } from '../hosts/lookup.js';
 import type { StringMap } from '../standard/json.js';
 import { isFolderNote, isSkillFile, skillFolders } from '../workspace/adapter-sources.js';
 import { filesBelow } from '../workspace/discover.js';
-import type { FoundFile } from './adoption.js';
+import type { SurveyedFile } from './adoption.js';
+import { privateAmong } from './private-files.js';
 
-type Found = Omit<FoundFile, 'owned'>;
-
-/** The features whose places are folders with a file, or a folder, for each item. */
-export const FOLDER_FEATURES: readonly HostFeature[] = ['rules', 'skills', 'agents', 'commands'];
 const ITEM_FEATURES: readonly HostFeature[] = ['context', ...FOLDER_FEATURES];
 const NEVER_SEARCHED = /^(?:\..*|node_modules|__pycache__|site-packages)$/;
 
@@ -73,8 +78,8 @@ export function findHostFiles(
   hosts: readonly Host[],
   folders: readonly string[],
   diagnostics: Diagnostic[],
-): Found[] {
-  const found: Found[] = [];
+): SurveyedFile[] {
+  const found: SurveyedFile[] = [];
   const problems: Diagnostic[] = [];
   const add = (path: string, feature: HostFeature, place: string, directory = ''): void =>
     void found.push({
@@ -122,29 +127,11 @@ export const notAdopted = ({ message, file, line, column, hint }: Diagnostic): D
   );
 
 /** Whether a found file, or for a skill its SKILL.md, is among `paths`. */
-export function isAmong(disk: Disk, { path, feature }: Found, paths: ReadonlySet<string>): boolean {
+export function isAmong(disk: Disk, { path, feature }: SurveyedFile, paths: ReadonlySet<string>): boolean {
   const file = feature === 'skills' ? (disk.caseTwin(`${path}/SKILL.md`) ?? `${path}/SKILL.md`) : path;
   return (
     paths.has(file) || paths.has(disk.place(file)) || (disk.type(file) !== 'link' && paths.has(disk.resolve(file)))
   );
-}
-
-/**
- * Tells the files that are one person's, and must not enter the tracked workspace: those that only this checkout hides
- * from git, and those that git ignores beside tracked ones. A folder that is ignored whole is more often generated.
- */
-export function privateAmong(disk: Disk, found: readonly Found[]): (file: Found) => boolean {
-  const [isExcluded, isIgnored] = [gitExcludes(disk), gitIgnores(disk)];
-  const gitPath = ({ path, feature }: Found): string => (feature === 'skills' ? `${path}/SKILL.md` : path);
-  const items = found.filter(({ feature }) => FOLDER_FEATURES.includes(feature));
-  const trackedPlaces = new Set(items.filter((file) => !isIgnored(gitPath(file))).map(({ place }) => place));
-  return (file) =>
-    isExcluded(gitPath(file))
-      ? !(file.feature === 'context' && isPersonalPath(file.path))
-      : FOLDER_FEATURES.includes(file.feature) &&
-        (trackedPlaces.has(file.place) || /\.local\b/.test(file.path)) &&
-        !isPersonalPath(file.path) &&
-        isIgnored(gitPath(file));
 }
 
 /** The host files at the root that huoban knows nothing of. Nested folders are not searched, so that this stays quick. */

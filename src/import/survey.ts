@@ -4,17 +4,16 @@ import type { Disk } from '../files/disk.js';
 import { gitIgnores } from '../files/gitignore.js';
 import { CONFIG_FILE, joinPath, parentOf } from '../files/paths.js';
 import { contextPlace, reliesOn } from '../hosts/context-places.js';
-import { PLACE_FEATURES, placesOf, type Host } from '../hosts/host.js';
+import { FOLDER_FEATURES, PLACE_FEATURES, placesOf, type Host } from '../hosts/host.js';
 import { isInUse } from '../hosts/lookup.js';
 import { HOSTS } from '../hosts/table.js';
 import { unique } from '../standard/json.js';
 import { isFolderNote } from '../workspace/adapter-sources.js';
 import { filesBelow } from '../workspace/discover.js';
-import type { FoundFile } from './adoption.js';
+import type { SurveyedFile } from './adoption.js';
 import { isAtOrBelow } from './claims.js';
-import { findHostFiles, FOLDER_FEATURES, privateAmong, projectFolders } from './discover.js';
-
-export type SurveyedFile = Omit<FoundFile, 'owned'>;
+import { findHostFiles, projectFolders } from './discover.js';
+import { privateAmong } from './private-files.js';
 
 /** Host files in subfolders that hosts started at the root do not read, and that huoban has no place for. */
 function nestedSettings(disk: Disk, folders: readonly string[]): string[] {

@@ -3,12 +3,18 @@ import { collecting, finding, isError, refuseOnErrors, type Diagnostic } from '.
 import type { Change } from '../files/change.js';
 import type { Disk } from '../files/disk.js';
 import type { Host } from '../hosts/host.js';
-import { joinAdoptions, type Adoption, type FoundFile, type ImportInput } from '../import/adoption.js';
+import {
+  joinAdoptions,
+  type Adoption,
+  type FoundFile,
+  type ImportInput,
+  type SurveyedFile,
+} from '../import/adoption.js';
 import { claimedFiles, isAtOrBelow, returningLines, takenPaths } from '../import/claims.js';
 import { isAmong } from '../import/discover.js';
 import { flattenedLinks, layoutEdits } from '../import/layout.js';
 import { hostLimits } from '../import/limits.js';
-import { ignoredNote, type SurveyedFile } from '../import/survey.js';
+import { ignoredNote } from '../import/survey.js';
 import { unique } from '../standard/json.js';
 import { backingUp } from '../sync/backups.js';
 import { claimingChanges } from '../sync/claims.js';

@@ -47,12 +47,14 @@ function surveyEntries(input: ImportInput, venue: Venue, survey: Survey): void {
   const found = input.found
     .filter(({ feature, place }) => feature === venue.feature && place === venue.path)
     .map(({ path }) => path);
-  // Copilot's first choice is a file of Claude Code's, and so may be none of the found ones.
-  const own = collecting([], () => disk.isFile(venue.path)) ? [venue.path] : [];
-  for (const file of unique([...found, ...own]).filter((path) => holds(venue.feature, venue.owner.place, path))) {
+  const isThere = collecting([], () => disk.isFile(venue.path));
+  for (const file of unique([...found, ...(isThere ? [venue.path] : [])]).filter((path) =>
+    holds(venue.feature, venue.owner.place, path),
+  )) {
     const settings = orLeftAlone(file, survey, () => readSettings(disk, file));
     for (const entry of settings ? entriesIn(venue, file, settings).filter((one) => !input.owns(one)) : []) {
-      const sightings = sightEntry(venue, entry, survey.diagnostics);
+      // A file that is there and was not found is one person's.
+      const sightings = found.includes(file) ? sightEntry(venue, entry, survey.diagnostics) : [];
       if (sightings.length === 0) survey.leftAlone.push(entry);
       survey.sightings.push(...sightings);
     }

@@ -7,6 +7,7 @@ import { baseName, parentOf } from '../../files/paths.js';
 import { readMarkdown } from '../../formats/front-matter.js';
 import { contextPlace, isShadowed, reliesOn, rulePlaceOf, ruleScopeFor } from '../../hosts/context-places.js';
 import type { Host, RulePlace } from '../../hosts/host.js';
+import { isPersonalPath } from '../../hosts/lookup.js';
 import { findMentions } from '../../hosts/mentions.js';
 import { ALWAYS, RULE_DIALECTS, type RuleScope } from '../../hosts/rules.js';
 import { compact, type JsonMap } from '../../standard/json.js';
@@ -47,7 +48,8 @@ export function coreOf(body: string): string {
   return body.slice(before.length, body.length - after.length);
 }
 
-function isPersonal(disk: Disk, { owner, place, path }: FoundFile): boolean {
+function isPersonal(disk: Disk, { feature, owner, place, path }: FoundFile): boolean {
+  if (feature === 'rules') return isPersonalPath(path);
   // A file that also serves a host's own tracked text is personal only where git ignores it.
   return place === owner.context.personal && (place !== owner.context.own || gitIgnores(disk)(path));
 }
@@ -118,7 +120,7 @@ function contextReaders(
 
 function readText(disk: Disk, found: FoundFile, surroundings: Surroundings): HostText {
   const text = disk.text(found.path, MARKDOWN_TO_IMPORT)!;
-  const common = { found, personal: found.feature === 'context' && isPersonal(disk, found), imports: [] };
+  const common = { found, personal: isPersonal(disk, found), imports: [] };
   const place = found.feature === 'rules' ? rulePlaceOf(found.owner, found.path) : undefined;
   if (!place) return { ...common, body: text, scope: ALWAYS, ...contextReaders(found, common.personal, surroundings) };
   const dialect = RULE_DIALECTS[place.dialect];
