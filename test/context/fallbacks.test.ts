@@ -63,3 +63,16 @@ test.each(['opencode.json', 'opencode.jsonc'])('OpenCode also loads the files th
   expect(team.loaded('opencode')).toEqual(['AGENTS.md', 'CLAUDE.md', 'README.md', 'docs/a.md']);
   expect(codesOf(compile(team))).toEqual(['loss-duplicate']);
 });
+
+test('a personal file that turns a fallback off holds the text of that fallback', () => {
+  const team = adopted({ 'AGENTS.md': 'ROOT\n', 'api/AGENTS.md': 'API\n', '.claude/commands/fix.md': 'Fix it.\n' });
+  expect(codesOf(compile(team.write({ '.huoban/local/profiles/me.md': 'MINE\n' })))).toEqual([]);
+  expect(team.textFor('claude', 'api')).toBe('ROOT\n\nMINE\nAPI\n');
+  expect(team.read('.gitignore')).toBe('/CLAUDE.local.md\n/api/CLAUDE.local.md\n');
+});
+
+test('an adopted personal file that turns a fallback off is a loss', () => {
+  const team = adopted({ 'AGENTS.md': 'ROOT\n', 'CLAUDE.local.md': 'MINE\n', '.gitignore': 'CLAUDE.local.md\n' });
+  expect(compile(team).diagnostics).toMatchObject([{ code: 'loss-unsupported', host: 'claude' }]);
+  expect(team.textFor('claude')).toBe('MINE\n');
+});
