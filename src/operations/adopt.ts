@@ -18,11 +18,11 @@ import { ignoredNote } from '../import/survey.js';
 import { unique } from '../standard/json.js';
 import { backingUp } from '../sync/backups.js';
 import { claimingChanges } from '../sync/claims.js';
-import { entryId } from '../sync/entry-outputs.js';
 import { trackGenerations } from '../sync/generations.js';
 import { handEdits, type HandEdit } from '../sync/hand-edits.js';
-import { readOwnership, recorded, type Ownership } from '../sync/lock.js';
+import { readOwnership, type Ownership } from '../sync/lock.js';
 import { isBlocked, type Output } from '../sync/output.js';
+import { ownsEntry, ownsFile } from '../sync/owned.js';
 import { reconcile } from '../sync/reconcile.js';
 import { supportFileChanges } from '../workspace/authoring.js';
 import { loadWorkspace } from '../workspace/load.js';
@@ -86,8 +86,8 @@ function assess(
     found,
     editedFiles: [...edits.values()],
     editedEntries,
-    ownsFile: (path) => recorded(ownership, 'files', path).length > 0,
-    owns: (entry) => recorded(ownership, 'entries', entryId(entry)).length > 0,
+    ownsFile: (path) => ownsFile(ownership, path),
+    owns: (entry) => ownsEntry(ownership, entry),
   };
   const current = outputs.flatMap(({ state, path }) => (state === 'current' && written.files.has(path) ? path : []));
   return { disk, ownership, input, edits, outputs, current };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { compile, explain, init, share } from '../../src/index.js';
-import { codesOf, project } from '../support/project.js';
+import { codesOf, project, workspace } from '../support/project.js';
 
 const SERVER = { command: 'serve' };
 
@@ -75,4 +75,27 @@ test('an adopted personal file that turns a fallback off is a loss', () => {
   const team = adopted({ 'AGENTS.md': 'ROOT\n', 'CLAUDE.local.md': 'MINE\n', '.gitignore': 'CLAUDE.local.md\n' });
   expect(compile(team).diagnostics).toMatchObject([{ code: 'loss-unsupported', host: 'claude' }]);
   expect(team.textFor('claude')).toBe('MINE\n');
+});
+
+test.each([
+  ['zed', '.cursorrules', 'zed skips AGENTS.md because of .cursorrules'],
+  ['opencode', 'CLAUDE.md', 'opencode reads AGENTS.md in place of CLAUDE.md'],
+])('%s reading only one of AGENTS.md and a %s that was left alone is a loss', (host, file, effect) => {
+  const team = project({ [file]: 'OLD\n' });
+  init({ ...team, hosts: [host] });
+  expect(compile(team.write({ '.huoban/profiles/style.md': 'NEW\n' })).diagnostics).toMatchObject([
+    { code: 'loss-unsupported', host, message: expect.stringContaining(effect) },
+  ]);
+});
+
+test('a file that is about to be removed, or is a symlink to the output, hides nothing', () => {
+  const team = workspace(['zed', 'codex'], {
+    '.huoban/profiles/all.md': 'ALL\n',
+    '.huoban/profiles/zed.md': '---\nhosts: [zed]\n---\nZED\n',
+  });
+  compile(team);
+  expect(team.exists('.rules')).toBe(true);
+  team.write({ '.cursorrules': { link: 'AGENTS.md' }, '.huoban/profiles/all.md': 'NEW\n' });
+  team.remove('.huoban/profiles/zed.md');
+  expect(codesOf(compile({ ...team, strict: true }))).toEqual([]);
 });

@@ -9,6 +9,7 @@ import { compareText, groupBy } from '../../standard/json.js';
 import { toChange, type CompileInput, type Emission, type PlannedEntry, type PlannedFile } from '../emission.js';
 import { assemble, copyOf, followImports, needsInlining, type ContextFile } from './assemble.js';
 import { budgetFindings } from './budgets.js';
+import { hiddenFileLosses } from './hidden-files.js';
 import { Includes } from './includes.js';
 import { contextItems } from './items.js';
 import { deliveryFaults, faultLosses, fileLosses, type Delivery } from './losses.js';
@@ -89,8 +90,11 @@ export interface ContextPlan extends Emission {
   faults: ReturnType<typeof deliveryFaults>;
 }
 
-/** Compiles the Profiles in force to context and rule files. */
-export function emitContext({ workspace, hosts: rows }: Pick<CompileInput, 'workspace' | 'hosts'>): ContextPlan {
+/** Compiles the Profiles in force to context and rule files. `isOwned` tells the files that huoban wrote or adopted. */
+export function emitContext(
+  { workspace, hosts: rows }: Pick<CompileInput, 'workspace' | 'hosts'>,
+  isOwned: (path: string) => boolean,
+): ContextPlan {
   const hosts: Host[] = rows.map((host) => withProjectSettings(workspace.disk, host));
   const profiles = profilesInForce(workspace);
   const items = contextItems(layerSources(profiles), hosts);
@@ -125,6 +129,7 @@ export function emitContext({ workspace, hosts: rows }: Pick<CompileInput, 'work
   const diagnostics = [
     ...faultLosses(faults),
     ...deliveries.flatMap((delivery) => fileLosses(targets, delivery, includes)),
+    ...shared.flatMap((delivery) => hiddenFileLosses(targets, delivery, isOwned)),
     ...hosts.flatMap((host) => truncationLosses(host, shared)),
     ...personalLosses,
     ...(workspace.config.budgets ? budgetFindings(workspace, hosts, workspace.disk.with(files.map(toChange))) : []),
