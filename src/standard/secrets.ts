@@ -49,6 +49,17 @@ const NAME = /(?<![\w-])([\w-]{1,64})/;
 const JOINER = /(?:\\?["'])? ?[=:] ?|(?<=(?<![\w-])--[\w-]{1,64})(?: |["'],[\s+-]{0,64}|\n[+-]? {0,64}- )/;
 const VALUE = /\\?"([^"\n]{0,4096})|'([^'\n]{0,4096})|((?:(?:Bearer|Basic|token) )?[^\s"'&;?]{0,4096})/iy;
 
+// `-p` is more often a port or a package, so it counts only after a database's client or a user's name.
+const GAP = /(?:["'],[\s+-]{0,64}["']|\n[+-]? {0,64}- | )/.source;
+const SHORT_FLAG = new RegExp(`(?<![\\w-])(-p${GAP}?["']?)([^\\s"']{1,256})`, 'g');
+const BEFORE_PASSWORD = anyOf(
+  '',
+  /(?<![\w-])(?:mysql(?:admin|dump)?|mariadb|mongosh|sshpass)(?![\w./-])[^&|;]*$/,
+  new RegExp(`(?<![\\w-])(?:-u|--user(?:name)?=?)${GAP}?\\w[\\w@-]*${GAP}$`),
+);
+const PORT = /^(?:[\d.]+:){0,2}\d{1,5}(?:\/\w+)?$/;
+const PASSWORD_ARGUMENT = /^(?:--[a-z-]*passw(?:or)?d|[A-Z_]+PASSWORD)$/;
+
 /** Stands for a variable in text that is being judged. A default, as in `${NAME:-text}`, is literal text. */
 const FILLED_IN = '\0';
 const withoutVariables = (text: string): string =>
@@ -66,7 +77,7 @@ function isSecretValue(name: string, value: string, isCommandLine = false): bool
   const isNextFlag = name.startsWith('-') && literal.startsWith('-');
   if (literal.includes(FILLED_IN) || isNextFlag || NO_SECRET.test(literal)) return false;
   // A command line may well search for `password:`.
-  if (isNamed && !isCommandLine) return true;
+  if (isNamed && (!isCommandLine || PASSWORD_ARGUMENT.test(name))) return true;
   return LOOKS_RANDOM.test(literal) && (isNamed || VAGUE_NAME.test(name) || HAS_RANDOM_RUN.test(literal));
 }
 
@@ -83,11 +94,19 @@ function* secretValues(text: string, isCommandLine = false): Generator<[start: n
   }
 }
 
+const hideShortFlagPasswords = (text: string): string =>
+  text.replace(SHORT_FLAG, (whole, flag: string, value: string, at: number) => {
+    const isPassword = BEFORE_PASSWORD.test(text.slice(Math.max(0, at - 300), at)) && !PORT.test(value);
+    return isPassword && isSecretValue('--password', value) ? `${flag}[hidden]` : whole;
+  });
+
 /** Hides what looks like a credential in text that is about to be shown. */
 export function redactSecrets(text: string): string {
   let [shown, from] = ['', 0];
   for (const [start, end] of secretValues(text)) [shown, from] = [`${shown}${text.slice(from, start)}[hidden]`, end];
-  return (shown + text.slice(from)).replace(TOKEN_SHAPES, '[hidden]').replace(URL_PASSWORD, '$1[hidden]');
+  return hideShortFlagPasswords(shown + text.slice(from))
+    .replace(TOKEN_SHAPES, '[hidden]')
+    .replace(URL_PASSWORD, '$1[hidden]');
 }
 
 function holdsSecret(name: string, text: string): boolean {
@@ -96,8 +115,16 @@ function holdsSecret(name: string, text: string): boolean {
     text.search(TOKEN_SHAPES) >= 0 ||
     literal.replaceAll(FILLED_IN, '$').search(URL_PASSWORD) >= 0 ||
     !secretValues(literal, COMMAND_LINE.test(name)).next().done ||
+    hideShortFlagPasswords(literal) !== literal ||
     isSecretValue(name, text)
   );
+}
+
+/** Whether a list of arguments, read as one line with its command, has a password after `-p`. */
+function holdsShortFlagPassword(command: unknown, list: unknown): boolean {
+  if (!Array.isArray(list)) return false;
+  const line = withoutVariables([command, ...list].filter((word) => typeof word === 'string').join(' '));
+  return hideShortFlagPasswords(line) !== line;
 }
 
 /** The path of the first literal credential in a server's or a hook's settings. */
@@ -112,6 +139,7 @@ export function findCredential(value: unknown, name = ''): ValuePath | undefined
     const flag = typeof before === 'string' && /^--?[\w-]+$/.test(before) ? before : '';
     const found = findCredential(inner, isList ? flag : key);
     if (found) return [isList ? Number(key) : key, ...found];
+    if (!isList && holdsShortFlagPassword((value as JsonMap).command, inner)) return [key];
   }
   return undefined;
 }

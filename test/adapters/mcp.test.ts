@@ -129,6 +129,12 @@ describe('credentials', () => {
     { env: { SERVICE_ROLE: `sb_secret_${SECRET}` } },
     { env: { SEARCH: SECRET + SECRET } },
     { url: `${URL}?ak=${SECRET}${SECRET}` },
+    { command: 'mysql', args: ['-h', 'db', '-phunter'] },
+    { command: ['sshpass', '-p', 'hunter', 'ssh', 'host'] },
+    { command: 'npx', args: ['db-server', '-u', 'root', '-p', 'hunter'] },
+    { command: 'mysqldump -uroot -phunter app' },
+    { command: 'db-server --password hunter' },
+    { command: 'PGPASSWORD=hunter psql' },
   ])('%j holds one, which is hidden when shown', (settings) => {
     expect(findCredential(settings)).toBeDefined();
     for (const text of [json(settings), JSON.stringify(settings), stringify(settings, { lineWidth: 0 })])
@@ -157,6 +163,14 @@ describe('credentials', () => {
     { env: { A_KEY: 'A_KEY_HERE', API_KEY: 'REPLACE_ME', TOKEN: '{{TOKEN}}', SECRET: 'op://vault/item/field' } },
     { env: { ACCOUNT_ID: SECRET + SECRET, MODEL: 'model-4-5-20250101' }, args: [`image@sha256:${SECRET}${SECRET}`] },
     { command: 'TOKEN="$(gh auth token)" ./notify.sh' },
+    {
+      command: 'docker',
+      args: ['run', '-u', 'node', '-p', '127.0.0.1:80:80', '--name', 'mysql', '-p', '3306', 'image'],
+    },
+    { command: 'npx', args: ['-y', '-p', 'mysql-server', 'serve', '-p', 'profile'] },
+    { command: 'python', args: ['-u', 'server.py', '-p', 'profile'] },
+    { command: 'mysql', args: ['-uroot', '-p${DB_PASSWORD}', '-p', '--batch'] },
+    { command: 'mysql --version && mkdir -p build/out' },
   ])('%j holds none', (settings) => expect(findCredential(settings)).toBeUndefined());
 
   test('references are shown as they are', () => {
