@@ -266,3 +266,21 @@ test.each([
   expect(valuesIn(repository, '.claude/agents/check.md').tools).toBe(expected);
   expect(repository.read('.github/agents/check.agent.md')).toBe(text);
 });
+
+test('tools that are parted by spaces limit a subagent as a list does', () => {
+  const [spaced, list] = ['Bash(git push *) Edit', '["Bash(git push *)", Edit]'].map((tools) =>
+    compiled(['gemini', 'opencode'], agent(`disallowedTools: ${tools}`)),
+  );
+  expect(spaced.hostFiles()).toEqual(list.hostFiles());
+  expect(valuesIn(spaced, '.opencode/agents/a.md').permission).toEqual({ bash: 'deny', edit: 'deny' });
+});
+
+test("the arguments never complete Gemini CLI's syntax for a file or a shell command", () => {
+  const repository = compiled(['gemini'], {
+    '.huoban/commands/file.md': 'Review @$ARGUMENTS\n',
+    '.huoban/commands/shell.md': 'Review merge request !$ARGUMENTS\n',
+  });
+  expect(Object.keys(repository.hostFiles())).toEqual(['.gemini/commands/file.toml']);
+  expect(valuesIn(repository, '.gemini/commands/file.toml').prompt).toBe('Review {{args}}\n');
+  expect(lossesOf(repository.outcome)).toEqual(['gemini loss-unsupported', 'gemini loss-unsupported']);
+});

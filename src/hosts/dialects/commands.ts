@@ -3,6 +3,7 @@ import type { CommandDialectId } from '../host.js';
 import { BODY, bodyOf, dropOtherKeys, textOf, type Dialect, type Writing } from './dialect.js';
 
 const ARGUMENTS = /\$ARGUMENTS(?![\w[])/g;
+const FILE_ARGUMENTS = /(?<!\S)@\$ARGUMENTS(?![\w[])/g;
 const NUMBERED_ARGUMENT = /\$ARGUMENTS\[\d+\]|\$\d(?![\d.,]?\d)/;
 const SHELL_OUTPUT = /(?<!\S)!`([^`\n]+)`/g;
 const HINTED_KEYS = ['description', 'argument-hint'];
@@ -28,17 +29,22 @@ const withHint = (source: JsonMap, body: string): JsonMap =>
 /** For hosts with `{{args}}`, `!{shell}` and `@{file}`, which keep the text under `bodyKey`. */
 const braced = (bodyKey: string): Dialect => ({
   write(common, writing) {
-    const body = bodyOf(common);
-    if (/[!@]\{/.test(body))
+    const source = bodyOf(common);
+    // With its `@`, this would be read as the file `{args}`.
+    const body = source.replace(FILE_ARGUMENTS, '$ARGUMENTS');
+    const prompt = body.replace(ARGUMENTS, '{{args}}');
+    if (/[!@]\{/.test(prompt))
       return writing.lose(
         'loss-unsupported',
         'would act on the `!{` or `@{` in the text, so it does not get the command',
       );
     dropOtherKeys(common, ['description'], writing);
     loseNumberedArguments(body, writing);
+    if (body !== source)
+      writing.lose('loss-unsupported', 'gets the name in `@$ARGUMENTS`, and not the text of that file');
     return {
       description: textOf(common.description),
-      [bodyKey]: body.replace(ARGUMENTS, '{{args}}').replace(SHELL_OUTPUT, '!{$1}'),
+      [bodyKey]: prompt.replace(SHELL_OUTPUT, '!{$1}'),
     };
   },
   read(native) {

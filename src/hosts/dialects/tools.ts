@@ -116,9 +116,13 @@ export interface ToolLimit {
   allows(tool: string): boolean;
 }
 
+/** Claude Code also parts tools at spaces, outside their parentheses. */
+export const toolList = (value: unknown): string[] =>
+  toList(value).flatMap((item) => item.match(/[^\s(]+(?:\(.*?(?:\)(?!\S)|$))?/gs) ?? []);
+
 export function toolLimit({ tools, disallowedTools }: JsonMap): ToolLimit | undefined {
-  const denied = toList(disallowedTools).map((tool) => currentName(tool.replace(/\(.*/s, '')));
-  const listed = toList(tools).map(currentName);
+  const denied = toolList(disallowedTools).map((tool) => currentName(tool.replace(/\(.*/s, '')));
+  const listed = toolList(tools).map(currentName);
   const isOpen = tools === undefined || tools === null || listed.includes('*');
   if (isOpen && denied.length === 0) return undefined;
   const deniedServers = denied.flatMap((tool) => mcpTool(tool)?.[0] ?? []);

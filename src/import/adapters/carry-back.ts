@@ -3,8 +3,8 @@ import type { Item } from '../../compile/adapters/items.js';
 import { originOf } from '../../compile/adapters/origins.js';
 import { formatLocation, refuse } from '../../diagnostics/diagnostic.js';
 import { isWithin, WORKSPACE } from '../../files/paths.js';
-import { toList } from '../../formats/lists.js';
 import { BODY, spellingOf } from '../../hosts/dialects/dialect.js';
+import { toolList } from '../../hosts/dialects/tools.js';
 import { sameValue } from '../../standard/hash.js';
 import { compact, isMap, unique, valueAt, withoutKeys, type JsonMap } from '../../standard/json.js';
 import { idOf } from '../../workspace/workspace.js';
@@ -43,8 +43,8 @@ function rebase(source: unknown, base: unknown, edited: unknown, clash: Clash, k
 
 /** Applies a change in a host's list of tools to the source's, which may name tools that the host lacks. */
 function rebaseTools(source: unknown, base: unknown, edited: unknown): string | string[] {
-  const [before, after] = [toList(base), toList(edited)];
-  const kept = toList(source).filter((tool) => after.includes(tool) || !before.includes(tool));
+  const [before, after] = [toolList(base), toolList(edited)];
+  const kept = toolList(source).filter((tool) => after.includes(tool) || !before.includes(tool));
   return unique([...kept, ...after.filter((tool) => !before.includes(tool))]).join(', ') || [];
 }
 
