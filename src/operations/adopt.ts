@@ -180,16 +180,18 @@ export function takeIn(
       unowned.flatMap(({ path }) => (personal.has(path) ? [] : path)),
     ),
   );
-  const carriedBack = new Set([...edits.keys(), ...input.editedEntries.map(({ planned }) => planned.file)]);
-  const backup = backingUp(disk, carriedBack.size > 0 ? unique(after.changes.map(({ path }) => path)) : []);
+  const edited = new Set([...edits.keys(), ...input.editedEntries.map(({ planned }) => planned.file)]);
+  const written = unique(after.changes.map(({ path }) => path));
+  const backup = backingUp(disk, edited.size > 0 ? written : []);
   const done = disk.with(changes);
   const isIdle = taken.size + after.changes.length === 0;
   const { outputs } = isIdle ? situation : reconcile(done, emission, readOwnership(done), new Map());
+  const stillEdited = new Set(outputs.flatMap(({ state, path }) => (state === 'edited' ? path : [])));
   const result = {
     backup: backup.folder,
-    adopted: [...taken].filter((path) => !carriedBack.has(path)).sort(),
-    carriedBack: [...carriedBack],
-    written: unique(after.changes.map(({ path }) => path)).sort(),
+    adopted: [...taken].filter((path) => !edited.has(path)).sort(),
+    carriedBack: [...edited].filter((path) => !stillEdited.has(path)),
+    written: written.toSorted(),
     pending: pendingPaths(outputs, diagnostics),
     limited: unique(hostLimits(after.workspace).map(({ entry }) => idOf(entry))),
   };

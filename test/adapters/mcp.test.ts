@@ -359,3 +359,9 @@ test.each([
 ])('the argument %s gives %j', (text, codes) => {
   expect(codesOf(validate(workspace(['claude'], server({ command: 'serve', args: [text] }))))).toEqual(codes);
 });
+
+test('an edit that was left alone is not said to be carried back', () => {
+  const repository = adopted({ '.mcp.json': servers({ db: { command: 'serve' } }) });
+  repository.write({ '.mcp.json': servers({ db: { command: 'serve', env: { DB_PASSWORD: 'hunter' } } }) });
+  expect(importEdits(repository).result!.carriedBack).toEqual([]);
+});

@@ -69,3 +69,11 @@ test('a copy beside the original, or another text in its place, is a new thing',
     '.claude/commands/other.md',
   ]);
 });
+
+test('a renamed file with an unusual ending is not written a second time', () => {
+  const team = adopted({ '.github/agents/old.md': '---\ndescription: Reviews\n---\nReview.\n' });
+  fs.renameSync(team.at('.github/agents/old.md'), team.at('.github/agents/new.md'));
+  succeeds(importEdits(team));
+  succeeds(compile(team));
+  expect(Object.keys(team.hostFiles())).toEqual(['.github/agents/new.md']);
+});

@@ -341,3 +341,8 @@ test('an AGENTS.md that no host counts on is left alone, by init and by import',
     result: { written: [] },
   });
 });
+
+test('a rule keeps a front matter key named __proto__', () => {
+  const team = project({ '.cursor/rules/a.mdc': '---\nalwaysApply: true\n__proto__: x\n---\nText.\n' });
+  expect(init(team).result!.pending).toEqual([]);
+});

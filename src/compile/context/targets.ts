@@ -22,8 +22,6 @@ export interface Rule {
   place: RulePlace;
   owner: Host;
   scope: RuleScope;
-  /** The front matter that huoban would write, and that which it does. */
-  usual: JsonMap;
   fields: JsonMap;
 }
 
@@ -135,10 +133,10 @@ export class Targets {
     const scope = ruleScopeOf(item);
     const usual = usualRuleFields(place, scope, fileNameOf(item), this.hosts);
     const extensions = item.layer.sources.flatMap(({ layer }) => layer.extensions?.[owner.id] ?? []);
-    const extra = extensions.length > 0 ? (Object.assign({}, ...extensions) as JsonMap) : undefined;
+    const extra = extensions.length > 0 ? Object.fromEntries(extensions.flatMap(Object.entries)) : undefined;
     const fields = ruleFields(RULE_DIALECTS[place.dialect], usual, scope, { extra, omit: pin?.omit });
     const path = pin ? normalizePath(pin.path) : this.freePath(place.path, place.suffix, item);
-    return this.put({ path }, item, pin, { place, owner, scope, usual, fields });
+    return this.put({ path }, item, pin, { place, owner, scope, fields });
   }
 
   /** Puts an item where a pin says, unless no host in use reads it there or the file cannot hold its scope. */

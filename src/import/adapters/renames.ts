@@ -2,17 +2,20 @@ import type { Delivery } from '../../compile/adapters/deliveries.js';
 import { mainPath } from '../../compile/adapters/files.js';
 import { rivalKey } from '../../compile/adapters/items.js';
 import { isWithin, WORKSPACE } from '../../files/paths.js';
-import { defaultPath, isEntryFeature } from '../../hosts/adapter-places.js';
+import { defaultPath, isEntryFeature, type Venue } from '../../hosts/adapter-places.js';
 import { groupBy } from '../../standard/json.js';
 import type { ImportInput } from '../adoption.js';
 import { spellingAsCopy, type Draft } from './drafts.js';
 import type { Sighting } from './sighting.js';
 
 /** The draft under the name of a sighting, in all of its places. */
-function renamed(draft: Draft, { name, common }: Sighting): Draft {
+function renamed(draft: Draft, sighting: Sighting): Draft {
+  const { name, common } = sighting;
   const { deliveries } = draft.route!;
+  const newPath = (venue: Venue): string =>
+    venue.path === sighting.venue.path ? sighting.path : defaultPath(venue, name);
   const pins = draft.pins.flatMap((pin) =>
-    deliveries.flatMap(({ path, venue }) => (path === pin.path ? { ...pin, path: defaultPath(venue, name) } : [])),
+    deliveries.flatMap(({ path, venue }) => (path === pin.path ? { ...pin, path: newPath(venue) } : [])),
   );
   const isNamed = draft.common.name !== undefined && common.name !== undefined;
   return {
