@@ -17,7 +17,7 @@ export function privateAmong(disk: Disk, found: readonly SurveyedFile[]): (file:
   const isSingledOut = ({ feature, path, place, owner }: SurveyedFile): boolean => {
     if (FOLDER_FEATURES.includes(feature)) return trackedPlaces.has(place) || /\.local\b/.test(path);
     const isSettingsFile = feature !== 'context' && path === place;
-    return isSettingsFile && !isIgnored(owner.context.home ?? 'AGENTS.md');
+    return isSettingsFile && !isIgnored('AGENTS.md') && !isIgnored(owner.context.home ?? 'AGENTS.md');
   };
   return (file) => {
     // These become personal Profiles.

@@ -14,7 +14,7 @@ import { HOST_IDS, type HostId } from '../standard/envelope.js';
 import { spelledHostFile } from '../standard/host-file.js';
 import { groupBy, unique } from '../standard/json.js';
 import { readOwnership, type Ownership } from '../sync/lock.js';
-import { ownsEntry, ownsFile } from '../sync/owned.js';
+import { ownsEntry } from '../sync/owned.js';
 import type { SourceEdit } from '../workspace/authoring.js';
 import { loadWorkspace } from '../workspace/load.js';
 import { idOf, isEntryOf, locate, type Workspace } from '../workspace/workspace.js';
@@ -71,11 +71,11 @@ function chosenLimits(workspace: Workspace, names: readonly string[]): HostLimit
 }
 
 /** Once text is shared, a host's own always-on copy would reach it beside the common file, so that copy is given up. */
-function duplicatePinEdits(workspace: Workspace, ownership: Ownership, shared: ReadonlySet<string>): SourceEdit[] {
+function duplicatePinEdits(workspace: Workspace, shared: ReadonlySet<string>): SourceEdit[] {
   const hosts = hostRows(workspace.config.hosts);
   const isHome = (path: string): boolean =>
     hosts.some(({ context: { home } }) => `/${path}`.endsWith(`/${home}`) && !path.startsWith('.'));
-  const faults = emitContext({ workspace, hosts }, (path) => ownsFile(ownership, path)).faults.filter(
+  const faults = emitContext({ workspace, hosts }).faults.filter(
     ({ code, item }) => code === 'loss-duplicate' && isAlways(item.scope),
   );
   return [...groupBy(faults, ({ item }) => item.blocks[0]!.source)].flatMap(([{ entry, path, layer }, found]) => {
@@ -154,7 +154,7 @@ function shareIn(disk: Disk, names: readonly string[]): Report<ShareResult> {
   }));
   const first = afterEdits(disk, [], edits, ownership);
   const layers = new Set([...widened.keys()].map(({ entry, layer }) => `${idOf(entry)}#${layer?.name}`));
-  const pins = duplicatePinEdits(valid(first.workspace).workspace, ownership, layers);
+  const pins = duplicatePinEdits(valid(first.workspace).workspace, layers);
   commit(disk.root, afterEdits(first.workspace.disk, first.changes, pins, ownership).changes);
   const ids = (isWidened: boolean): string[] =>
     unique(limits.filter((limit) => widened.has(limit) === isWidened).map(({ entry }) => idOf(entry)));

@@ -39,7 +39,7 @@ function importSummary({ adopted, carriedBack, written, pending, backup, limited
     carriedBack.length > 0 && `Carried back the edits in ${some(carriedBack)}.`,
     adopted.length > 0 && `Adopted ${some(adopted)}.`,
     written.length > 0 && `Wrote ${some(written)}.${backup ? ` The old text is in ${backup}.` : ''}`,
-    adopted.length + carriedBack.length === 0 && 'There is nothing to import.',
+    adopted.length + carriedBack.length + written.length === 0 && 'There is nothing to import.',
     pending.length > 0 && `Next: run \`huoban compile\` to update ${some(pending)}.`,
     adopted.length > 0 && limited.length > 0 && limitedLine(limited),
   ];

@@ -90,10 +90,10 @@ export interface ContextPlan extends Emission {
   faults: ReturnType<typeof deliveryFaults>;
 }
 
-/** Compiles the Profiles in force to context and rule files. `isOwned` tells the files that huoban wrote or adopted. */
+/** Compiles the Profiles in force to context and rule files. A file on disk that is not owned may hide one of them. */
 export function emitContext(
   { workspace, hosts: rows }: Pick<CompileInput, 'workspace' | 'hosts'>,
-  isOwned: (path: string) => boolean,
+  isOwned: (path: string) => boolean = () => true,
 ): ContextPlan {
   const hosts: Host[] = rows.map((host) => withProjectSettings(workspace.disk, host));
   const profiles = profilesInForce(workspace);

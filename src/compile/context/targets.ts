@@ -133,7 +133,10 @@ export class Targets {
     const scope = ruleScopeOf(item);
     const usual = usualRuleFields(place, scope, fileNameOf(item), this.hosts);
     const extensions = item.layer.sources.flatMap(({ layer }) => layer.extensions?.[owner.id] ?? []);
-    const extra = extensions.length > 0 ? Object.fromEntries(extensions.flatMap(Object.entries)) : undefined;
+    const extra =
+      extensions.length > 0
+        ? Object.fromEntries(extensions.flatMap((keys) => Object.entries(keys as JsonMap)))
+        : undefined;
     const fields = ruleFields(RULE_DIALECTS[place.dialect], usual, scope, { extra, omit: pin?.omit });
     const path = pin ? normalizePath(pin.path) : this.freePath(place.path, place.suffix, item);
     return this.put({ path }, item, pin, { place, owner, scope, fields });
