@@ -11,8 +11,9 @@ import {
   isWithin,
 } from '../files/paths.js';
 import { sameValue } from '../standard/hash.js';
+import { groupBy } from '../standard/json.js';
 import type { Workspace } from '../workspace/workspace.js';
-import type { Emission, Origin, PlannedFile } from './emission.js';
+import type { Emission, Origin, PlannedEntry, PlannedFile } from './emission.js';
 
 const MOST_HOPS = 40;
 
@@ -23,6 +24,8 @@ export const layoutOrigin = ({ configDocument }: Workspace, path: string): Origi
 
 export const linkDestination = (link: string, target: string): string =>
   normalizePath(joinPath(parentOf(link), target));
+
+export const isAbsoluteTarget = (target: string): boolean => /^(?:[\\/]|[a-z]:)/i.test(target);
 
 /** Where a path ends up once the config's symlinks are followed, and the symlinks on the way. */
 export function followLayout({ config: { layout } }: Workspace, path: string): { path: string; links: string[] } {
@@ -41,7 +44,7 @@ export function followLayout({ config: { layout } }: Workspace, path: string): {
 export function checkLayout(workspace: Workspace): Diagnostic[] {
   return Object.entries(workspace.config.layout ?? {}).flatMap(([path, { symlink }]) => {
     const destination =
-      symlink === undefined ? path : /^(?:[\\/]|[a-z]:)/i.test(symlink) ? symlink : linkDestination(path, symlink);
+      symlink === undefined ? path : isAbsoluteTarget(symlink) ? symlink : linkDestination(path, symlink);
     const problem =
       pathProblem(path) ??
       pathProblem(destination) ??
@@ -55,6 +58,22 @@ export function checkLayout(workspace: Workspace): Diagnostic[] {
 
 const contentOf = (file: PlannedFile): string =>
   file.type === 'link' ? file.target : Buffer.from(file.content).toString('latin1');
+
+/** The values of settings files that two objects set differently. */
+function entryClashes(entries: readonly PlannedEntry[]): Diagnostic[] {
+  const values = entries.filter(({ item, scaffold }) => !item && !scaffold);
+  return [...groupBy(values, ({ file, key }) => [file, ...key].join('\0')).values()].flatMap(([first, ...others]) =>
+    others
+      .filter(({ value }) => !sameValue(first.value, value))
+      .map(({ origin, key, file }) =>
+        finding(
+          'output-clash',
+          `${first.origin.object} and ${origin.object} both set ${key.join('.')} in ${file}.`,
+          origin.locate(0),
+        ),
+      ),
+  );
+}
 
 /** Sends planned files through the config's symlinks, adds those links, and reports paths that clash. */
 export function applyLayout(workspace: Workspace, emission: Emission): Emission {
@@ -109,14 +128,5 @@ export function applyLayout(workspace: Workspace, emission: Emission): Emission 
   }
   const { entries } = emission;
   for (const entry of entries) if (!entry.scaffold) follow(entry.file, entry);
-  const values = new Map<string, Emission['entries'][number]>();
-  for (const entry of entries.filter(({ item, scaffold }) => !item && !scaffold)) {
-    const id = [entry.file, ...entry.key].join('\0');
-    const other = values.get(id) ?? entry;
-    values.set(id, other);
-    if (sameValue(other.value, entry.value)) continue;
-    const message = `${other.origin.object} and ${entry.origin.object} both set ${entry.key.join('.')} in ${entry.file}.`;
-    diagnostics.push(finding('output-clash', message, entry.origin.locate(0)));
-  }
-  return { files: [...files.values()], entries, diagnostics };
+  return { files: [...files.values()], entries, diagnostics: [...diagnostics, ...entryClashes(entries)] };
 }

@@ -1,12 +1,12 @@
 import { collecting } from '../diagnostics/diagnostic.js';
 import type { Disk } from '../files/disk.js';
-import { foldCase, joinPath, parentOf } from '../files/paths.js';
+import { joinPath, parentOf } from '../files/paths.js';
 import { toList } from '../formats/lists.js';
 import { readSettings } from '../formats/settings.js';
 import type { HostId } from '../standard/envelope.js';
 import { compact, unique, valueAt, type JsonMap } from '../standard/json.js';
 import { fromRoot } from './globs.js';
-import type { ContextPlace, Host, RulePlace } from './host.js';
+import { isFileOf, type ContextPlace, type Host, type RulePlace } from './host.js';
 import { hostRows, ownerOf } from './lookup.js';
 import { MATCHES_NOTHING, RULE_DIALECTS, type RuleScope } from './rules.js';
 
@@ -56,14 +56,8 @@ export function isShadowed(
 }
 
 /** The host's rule folder that holds a file, if it reads the file. */
-export function rulePlaceOf(host: Host, file: string): RulePlace | undefined {
-  return host.rules?.find(({ path, suffix, otherSuffixes = [], flat, skips = [] }) => {
-    if (!file.startsWith(`${path}/`)) return false;
-    const inner = file.slice(path.length + 1);
-    if ((flat && inner.includes('/')) || skips.some((skipped) => inner.startsWith(`${skipped}/`))) return false;
-    return [suffix, ...otherSuffixes].some((ending) => foldCase(inner).endsWith(ending));
-  });
-}
+export const rulePlaceOf = (host: Host, file: string): RulePlace | undefined =>
+  host.rules?.find((place) => isFileOf(place, file));
 
 /** When a host loads a rule file with this front matter; `undefined` if it never does. */
 export function ruleScopeFor(host: Host, file: string, fields: JsonMap): RuleScope | undefined {

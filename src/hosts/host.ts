@@ -132,5 +132,14 @@ export type HostFeature = 'context' | (typeof PLACE_FEATURES)[number];
 /** The features whose places are folders with a file, or a folder, for each item. */
 export const FOLDER_FEATURES: readonly HostFeature[] = ['rules', 'skills', 'agents', 'commands'];
 
+/** Whether a host reads this file of a folder with one file for each item. */
+export function isFileOf(place: Place & Partial<Omit<RulePlace, 'dialect'>>, file: string): boolean {
+  const { path, suffix = '', otherSuffixes = [], flat, skips = [] } = place;
+  if (!file.startsWith(`${path}/`)) return false;
+  const inner = file.slice(path.length + 1);
+  if ((flat && inner.includes('/')) || skips.some((skipped) => inner.startsWith(`${skipped}/`))) return false;
+  return [suffix, ...otherSuffixes].some((ending) => inner.toLowerCase().endsWith(ending));
+}
+
 export const placesOf = (host: Host, feature: HostFeature): readonly Place[] =>
   feature === 'context' ? host.context.reads : (host[feature] ?? []);

@@ -5,12 +5,12 @@ import { gitIgnores } from '../files/gitignore.js';
 import { baseName, joinPath, parentOf } from '../files/paths.js';
 import {
   FOLDER_FEATURES,
+  isFileOf,
   PLACE_FEATURES,
   placesOf,
   type Host,
   type HostFeature,
   type Place,
-  type RulePlace,
 } from '../hosts/host.js';
 import { isInUse, ownerOf } from '../hosts/lookup.js';
 import type { StringMap } from '../standard/json.js';
@@ -39,12 +39,7 @@ function pathsIn(disk: Disk, feature: HostFeature, place: Place, diagnostics: Di
   const files = filesBelow(disk, place.path, diagnostics);
   if (feature === 'skills')
     return skillFolders(files.filter((file) => isSkillFile(file) && parentOf(file) !== place.path));
-  const { suffix = '', otherSuffixes = [], flat, skips = [] } = place as Partial<RulePlace>;
-  return files.filter((file) => {
-    const inner = file.slice(place.path.length + 1);
-    if ((flat && inner.includes('/')) || skips.some((skipped) => inner.startsWith(`${skipped}/`))) return false;
-    return [suffix, ...otherSuffixes].some((ending) => inner.toLowerCase().endsWith(ending));
-  });
+  return files.filter((file) => isFileOf(place, file));
 }
 
 function placesInUse(hosts: readonly Host[], feature: HostFeature): Place[] {

@@ -5,13 +5,13 @@ import { headerFields } from '../../formats/front-matter.js';
 import { ADAPTER_FEATURES, featureOf, isAdapterPath, isEntryFeature } from '../../hosts/adapter-places.js';
 import { HOOK_FIELDS, hookEvents } from '../../hosts/dialects/hooks.js';
 import { LONGEST_DESCRIPTION } from '../../hosts/dialects/skills.js';
-import { HOST_IDS } from '../../standard/envelope.js';
 import { spelledHostFile } from '../../standard/host-file.js';
 import { formatPath, type ValuePath } from '../../standard/json.js';
 import type { AdapterSource } from '../../standard/kinds/adapter.js';
 import { findCredential, findEmbeddedCredential, NOT_A_CREDENTIAL } from '../../standard/secrets.js';
 import { adapterFile, hostFacingName } from '../../workspace/adapter-sources.js';
 import { idOf, locate, type Entry, type Workspace } from '../../workspace/workspace.js';
+import { unknownHostFindings } from '../extension-keys.js';
 import { sourceDocument, type ItemDocument } from './documents.js';
 
 type AdapterEntry = Entry<'Adapter'>;
@@ -103,18 +103,7 @@ function checkHostKeys(entry: AdapterEntry): Diagnostic[] {
       'Remove it, and huoban chooses the place.',
     );
   });
-  const owners = Object.keys(extensions).filter(
-    (owner) => !owner.includes('.') && !HOST_IDS.some((id) => id === owner),
-  );
-  const unknown = owners.map((owner) =>
-    finding(
-      'unknown-field',
-      `Unknown host "${owner}" in extensions.`,
-      locate(entry, ['spec', 'extensions', owner], 'key'),
-      didYouMean(owner, HOST_IDS) ?? 'Key extensions by host id or DNS name.',
-    ),
-  );
-  return [...pins, ...unknown];
+  return [...pins, ...unknownHostFindings(extensions, (key) => locate(entry, ['spec', 'extensions', key], 'key'))];
 }
 
 const credentialFinding = (entry: AdapterEntry, path: ValuePath, at: Location): Diagnostic[] =>

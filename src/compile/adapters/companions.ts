@@ -4,7 +4,7 @@ import { isWithin, parentOf, pathProblem } from '../../files/paths.js';
 import { SKILL_FOLDER } from '../../standard/limits.js';
 import { isSkillFile } from '../../workspace/adapter-sources.js';
 import { isSkillPart } from '../../workspace/skill-parts.js';
-import { linkDestination } from '../layout.js';
+import { isAbsoluteTarget, linkDestination } from '../layout.js';
 
 /** A file that lies beside a SKILL.md, by its path from there. */
 export type Companion = { path: string; content: Buffer; executable: boolean } | { path: string; target: string };
@@ -24,7 +24,7 @@ export function companionFiles(disk: Disk, main: string): string[] {
 
 export function refuseUnsafeLink(file: string, target: string, within = ''): void {
   const destination = linkDestination(file, target);
-  const problem = /^(?:[\\/]|[a-z]:)/i.test(target)
+  const problem = isAbsoluteTarget(target)
     ? 'is absolute'
     : (pathProblem(destination) ?? (isWithin(within, destination) ? undefined : 'leads out of its skill'));
   if (problem) refuse('unsafe-path', `${file} is a symlink that ${problem}.`, { file });

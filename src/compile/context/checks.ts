@@ -1,5 +1,4 @@
 import { collecting, distinctFindings, finding, type Diagnostic } from '../../diagnostics/diagnostic.js';
-import { didYouMean } from '../../diagnostics/wording.js';
 import { foldCase, isWithin, joinPath, normalizePath, pathProblem, WORKSPACE } from '../../files/paths.js';
 import { countLineBreaks } from '../../files/text.js';
 import { fromRoot, isExclusion } from '../../hosts/globs.js';
@@ -11,6 +10,7 @@ import { HOST_IDS } from '../../standard/envelope.js';
 import { spelledHostFile } from '../../standard/host-file.js';
 import { groupBy } from '../../standard/json.js';
 import type { Workspace } from '../../workspace/workspace.js';
+import { unknownHostFindings } from '../extension-keys.js';
 
 function pathFindings({ disk }: Workspace, source: LayerSource): Diagnostic[] {
   const { directory, files = [] } = source.layer;
@@ -49,15 +49,7 @@ function scopeFindings(source: LayerSource): Diagnostic[] {
         'hosts',
       ),
     );
-  for (const key of Object.keys(extensions).filter(
-    (owner) => !owner.includes('.') && !HOST_IDS.some((id) => id === owner),
-  )) {
-    const hint = didYouMean(key, HOST_IDS) ?? 'Key an extension by host id or DNS name.';
-    found.push(
-      finding('unknown-field', `Unknown host "${key}" in extensions.`, locateIn(source, 'extensions', key), hint),
-    );
-  }
-  return found;
+  return [...found, ...unknownHostFindings(extensions, (key) => locateIn(source, 'extensions', key))];
 }
 
 function markerFindings(source: LayerSource): Diagnostic[] {

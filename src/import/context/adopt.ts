@@ -37,10 +37,10 @@ function profileName([draft]: Draft[], taken: Set<string>, isOnlyOneHere: boolea
   return claimName(needsOwner ? `${plain}-${found.owner.id}` : plain, taken);
 }
 
-function writingProfile(drafts: Draft[], name: string, layers: Layer[], isFirst: boolean): Change {
+function writingProfile(drafts: Draft[], name: string, layers: Layer[], mayGoFirst: boolean): Change {
   const { found, rule, personal } = drafts[0]!.texts[0]!;
   // The underscore sorts first, so a project's main text stays at the top of its files.
-  const file = `${personal ? LOCAL : WORKSPACE}/profiles/${isFirst && !rule && !found.directory ? '_' : ''}${name}`;
+  const file = `${personal ? LOCAL : WORKSPACE}/profiles/${mayGoFirst && !rule && !found.directory ? '_' : ''}${name}`;
   if (layers.length > 1)
     return writingObjects(`${file}.yaml`, {
       apiVersion: API_VERSION,
@@ -83,14 +83,13 @@ export function adoptTexts(
   const neighbours = groupBy(profiles, placeOf);
   const taken = takenNames(workspace);
   const names = profiles.map((drafts) => profileName(drafts, taken, neighbours.get(placeOf(drafts))!.length === 1));
+  const mayGoFirst = !workspace.all('Profile').some(({ file }) => file.includes('/_'));
   for (const [index, drafts] of profiles.entries()) {
     const name = names[index]!;
     const layerName = ({ title }: Draft): string =>
       title === undefined ? name : claimName(`${name}-${topicOf(title) ?? toName(title, 'intro')}`, taken);
     const layers = drafts.map((draft) => toLayer(draft, layerName(draft), hosts, among));
-    adoption.changes.push(
-      writingProfile(drafts, name, layers, !workspace.all('Profile').some(({ file }) => file.includes('/_'))),
-    );
+    adoption.changes.push(writingProfile(drafts, name, layers, mayGoFirst));
   }
   return adoption;
 }
