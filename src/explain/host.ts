@@ -7,7 +7,7 @@ import { listOf } from '../diagnostics/wording.js';
 import { removing } from '../files/change.js';
 import { CONFIG_FILE, isWithin } from '../files/paths.js';
 import { withProjectSettings } from '../hosts/context-places.js';
-import { placesOf, type Host } from '../hosts/host.js';
+import { placesOf, type Host, type HostFeature } from '../hosts/host.js';
 import type { Budget } from '../standard/config.js';
 import { groupBy, unique } from '../standard/json.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -47,6 +47,9 @@ export interface HostQuestion {
   leftovers?: readonly string[];
 }
 
+const nameIn = (feature: HostFeature, inner: string): string =>
+  feature === 'skills' ? inner.split('/')[0]! : inner.replace(/(?:\.agent|\.prompt)?\.\w+$/, '');
+
 function availableTo(host: Host, { files, entries }: Emission): HostReport['available'] {
   const features = (['skills', 'agents', 'commands', 'mcp'] as const).map((feature) => {
     const places = placesOf(host, feature).map(({ path }) => path);
@@ -54,12 +57,7 @@ function availableTo(host: Host, { files, entries }: Emission): HostReport['avai
       .filter((file) => file.feature === feature)
       .flatMap(({ path }) => {
         const place = places.find((folder) => isWithin(folder, path) && folder !== path);
-        const inner = place && path.slice(place.length + 1);
-        return inner
-          ? feature === 'skills'
-            ? inner.split('/')[0]!
-            : inner.replace(/(?:\.agent|\.prompt)?\.\w+$/, '')
-          : [];
+        return place ? nameIn(feature, path.slice(place.length + 1)) : [];
       });
     const servers = entries
       .filter((entry) => entry.feature === feature && !entry.scaffold && places.includes(entry.file))

@@ -36,6 +36,9 @@ export const originOf = (block: Block): Origin => ({
 export const ruleScopeOf = ({ scope, layer }: Item): RuleScope =>
   layer.directory && !scope.onDemand ? { ...scope, paths: globsBelow(layer.directory, scope.paths) } : scope;
 
+export const isAdoptedWithLimit = ({ pins, blocks }: Item): boolean =>
+  pins.length > 0 && !!blocks[0]!.source.layer.hosts;
+
 const pinsOf = (layer: MergedLayer): SpelledHostFile[] =>
   layer.sources.flatMap((source) =>
     source.entry.origin === 'vendor' ? [] : (source.layer.files ?? []).map(spelledHostFile),

@@ -118,24 +118,19 @@ function mentionFindings(targets: Targets, { file, readings }: Delivery, include
 function ruleLosses({ file }: Delivery): Diagnostic[] {
   const { rule, items } = file.target;
   if (!rule) return [];
-  const excluded =
-    RULE_DIALECTS[rule.place.dialect].excludes || [...items.values()][0] ? [] : rule.scope.paths.filter(isExclusion);
-  const { cutsAt = Infinity } = rule.place;
-  return [
-    ...(excluded.length > 0
-      ? [
-          loss(
-            'loss-unsupported',
-            file.origin,
-            rule.owner,
-            `cannot exclude ${listOf(excluded)}, so the rule loads there too`,
-          ),
-        ]
-      : []),
-    ...(file.content.length > cutsAt
-      ? [loss('loss-truncated', file.origin, rule.owner, `reads only the first ${cutsAt} characters of ${file.path}`)]
-      : []),
-  ];
+  const { place, owner, scope } = rule;
+  const [pin] = items.values();
+  const excluded = RULE_DIALECTS[place.dialect].excludes || pin ? [] : scope.paths.filter(isExclusion);
+  const losses: Diagnostic[] = [];
+  if (excluded.length > 0)
+    losses.push(
+      loss('loss-unsupported', file.origin, owner, `cannot exclude ${listOf(excluded)}, so the rule loads there too`),
+    );
+  if (file.content.length > (place.cutsAt ?? Infinity))
+    losses.push(
+      loss('loss-truncated', file.origin, owner, `reads only the first ${place.cutsAt} characters of ${file.path}`),
+    );
+  return losses;
 }
 
 export const fileLosses = (targets: Targets, delivery: Delivery, includes: Includes): Diagnostic[] => [

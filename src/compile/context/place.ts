@@ -1,10 +1,10 @@
-import { joinPath } from '../../files/paths.js';
 import { contextPlace, ruleScopeFor } from '../../hosts/context-places.js';
 import type { Host, RulePlace } from '../../hosts/host.js';
 import { POINTED_RULES } from '../../hosts/lookup.js';
 import { canExpress, isAlways, RULE_DIALECTS } from '../../hosts/rules.js';
 import { groupBy, unique } from '../../standard/json.js';
-import { ruleScopeOf, type Item } from './items.js';
+import { gatherForFirstFound } from './first-found.js';
+import { isAdoptedWithLimit, ruleScopeOf, type Item } from './items.js';
 import { pointerTo } from './pointers.js';
 import { readingsOf } from './readers.js';
 import type { Address, Target, Targets } from './targets.js';
@@ -38,8 +38,6 @@ interface Choice {
 }
 
 const isHome = ({ host, context }: Choice): number => Number(context !== undefined && context === host.context.home);
-
-const isAdoptedWithLimit = ({ pins, blocks }: Item): boolean => pins.length > 0 && !!blocks[0]!.source.layer.hosts;
 
 /** A host that had an item only as a fallback, as Claude Code has AGENTS.md while there is no CLAUDE.md. */
 interface Fallback {
@@ -180,35 +178,6 @@ class Placer {
       for (const [pointer] of pointers) this.place(pointer, wanted);
     }
     return this.#pointers.map(([pointer]) => pointer);
-  }
-}
-
-/** A host that reads only the first file it finds gets all of its text in its own, once any file hides its home. */
-function gatherForFirstFound(targets: Targets, items: readonly Item[]): void {
-  const byDirectory = groupBy(
-    items.filter((item) => isAlways(item.scope)),
-    (item) => item.layer.directory,
-  );
-  const exists = (path: string): boolean => targets.at(path) !== undefined;
-  const isAdopted = (path: string): boolean => exists(path) && targets.isPinned(path);
-  for (const host of targets.hosts) {
-    for (const [directory, here] of byDirectory) {
-      const [home, own] = [host.context.home, host.context.own].map((path) => contextPlace(host, path, directory));
-      if (!own || !home?.unless?.includes(own.path)) continue;
-      const [present, adopted] = [exists, isAdopted].map((isThere) => {
-        const first = host.context.reads.find((place) => isThere(joinPath(directory, place.path)));
-        return first && targets.at(joinPath(directory, first.path))!.items;
-      });
-      const files = host.context.reads.flatMap((place) => targets.at(joinPath(directory, place.path)) ?? []);
-      const isInItsFiles = (item: Item): boolean => files.some((target) => target.items.has(item));
-      // Limited text that was adopted from a file which the host skipped even then stays as it was.
-      const wasSkipped = (item: Item): boolean => isAdoptedWithLimit(item) && isInItsFiles(item) && !adopted?.has(item);
-      const wanted = here.filter(
-        (item) => item.audience.has(host) && (item.isPointer ? isInItsFiles(item) : !wasSkipped(item)),
-      );
-      if (wanted.every((item) => present?.has(item))) continue;
-      for (const item of wanted) targets.put(targets.contextAddress(own.path, directory), item);
-    }
   }
 }
 

@@ -39,10 +39,9 @@ function sectionLayers(text: string, taken: Set<string>, guesses: string[]): Lay
     topic: topicOf(section.title),
     commands: commandsIn(section.text),
   }));
-  const ranked = sections.toSorted(
-    (a, b) =>
-      Number(['commands', 'testing'].includes(b.topic ?? '')) - Number(['commands', 'testing'].includes(a.topic ?? '')),
-  );
+  const isAboutCommands = ({ topic }: { topic?: string }): number =>
+    Number(topic === 'commands' || topic === 'testing');
+  const ranked = sections.toSorted((a, b) => isAboutCommands(b) - isAboutCommands(a));
   const seen = new Set<string>();
   const data = new Map(
     ranked.map((section) => [
