@@ -128,7 +128,7 @@ export function filesOfHosts(
 
 /** A note that text from git-ignored files is now in tracked ones. */
 export function ignoredNote(disk: Disk, adopted: readonly string[]): Diagnostic[] {
-  const ignored = adopted.filter(gitIgnores(disk));
+  const ignored = unique(adopted.flatMap((path) => [path, disk.resolve(path)])).filter(gitIgnores(disk));
   const message = `Git ignores ${listOf(ignored, 'and', 5)}, and the text is now in .huoban, which is tracked.`;
   const hint = 'If it is personal, move its Profile to .huoban/local/profiles/ before you commit.';
   return ignored.length > 0 ? [finding('adoption-note', message, undefined, hint)] : [];

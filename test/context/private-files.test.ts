@@ -46,3 +46,16 @@ test.each(['cursor', 'copilot'])("%s's rule file of personal text is adopted as 
   succeeds(compile(team));
   expect(team.hostFiles()).toEqual(before);
 });
+
+test('a symlink to a git-ignored file, or from one, stays out of the workspace', () => {
+  const team = adopted({
+    '.gitignore': 'notes/\nCLAUDE.local.md\n',
+    'CLAUDE.md': 'Team.\n',
+    'CLAUDE.local.md': { link: 'CLAUDE.md' },
+    'notes/mine.md': 'PERSONAL\n',
+    '.claude/rules/team.md': 'Rule.\n',
+    '.claude/rules/mine.md': { link: '../../notes/mine.md' },
+  });
+  expect(team.outcome.result!.adopted).toEqual(['.claude/rules/team.md', 'CLAUDE.md']);
+  expect(trackedText(team)).not.toMatch(/PERSONAL|symlink: /);
+});
