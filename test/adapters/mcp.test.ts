@@ -365,3 +365,8 @@ test('an edit that was left alone is not said to be carried back', () => {
   repository.write({ '.mcp.json': servers({ db: { command: 'serve', env: { DB_PASSWORD: 'hunter' } } }) });
   expect(importEdits(repository).result!.carriedBack).toEqual([]);
 });
+
+test("OpenCode's syntax for a file's text is a loss there, and text elsewhere", () => {
+  const { diagnostics } = compile(workspace(['claude', 'opencode'], server({ command: 'serve', args: ['{file:a}'] })));
+  expect(diagnostics).toMatchObject([{ code: 'loss-variable', host: 'opencode' }]);
+});

@@ -16,6 +16,8 @@ export interface Variables {
   defaults?: true;
   /** It also expands `$NAME`. */
   bare?: true;
+  /** It replaces `{file:PATH}` with that file's text. */
+  files?: true;
   /** It knows `${workspaceFolder}`. */
   projectRoot?: true;
 }
@@ -37,6 +39,7 @@ export const ENV_PREFIX: Variables = {
 export const EDITOR_STYLE: Variables = { ...ENV_PREFIX, projectRoot: true };
 export const OPENCODE_STYLE: Variables = {
   spell: (name) => `{env:${name}}`,
+  files: true,
   read: (text) => text.replace(/\{env:(\w+)\}/g, '$${$1}'),
 };
 
@@ -60,6 +63,8 @@ export function writeVariables(variables: Variables, text: string, { lose }: Wri
   let isWhole = true;
   if (variables.bare && text.search(BARE_REFERENCE) >= 0)
     lose('loss-variable', 'also expands a `$NAME` without braces, which is meant as text');
+  if (variables.files && text.includes('{file:'))
+    lose('loss-variable', "puts a file's text in place of a `{file:…}`, which is meant as text");
   const written = text.replace(REFERENCE, (reference, name: string, fallback?: string) => {
     if (name === PROJECT_ROOT) {
       if (variables.projectRoot) return reference;
