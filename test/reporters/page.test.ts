@@ -39,3 +39,8 @@ test('a Flow that is unbound and too large to draw is still listed', () => {
   const page = pageOf(workspace(['claude'], { '.huoban/flows/long.yaml': object('Flow', 'long', { stages }) }));
   expect(page).toMatch(/cannot start[^]*too large to draw[^]*s299/);
 });
+
+test('it shows that a file outside the workspace hides what is written', () => {
+  const app = workspace(['zed'], { '.huoban/profiles/a.md': 'Be brief.\n', '.cursorrules': 'Mine.\n' });
+  expect(pageOf(app)).toContain('because of .cursorrules, which is not in the workspace');
+});

@@ -3,6 +3,7 @@ import { applyLayout } from '../../compile/layout.js';
 import { countOf } from '../../diagnostics/wording.js';
 import type { Host } from '../../hosts/host.js';
 import { hostRows } from '../../hosts/lookup.js';
+import { ownedOn } from '../../sync/owned.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { hostReport, type HostReport, type LoadedFile } from '../host.js';
 import { badge, card, code, markup, type Content, type Markup, type Section } from './markup.js';
@@ -53,7 +54,7 @@ function hostCard(host: Host, report: HostReport): Markup {
 
 export function hostsSection(workspace: Workspace): Section {
   const hosts = workspace.loose ? [] : hostRows(workspace.config.hosts);
-  const emission = applyLayout(workspace, emitContext({ workspace, hosts }));
+  const emission = applyLayout(workspace, emitContext({ workspace, hosts }, ownedOn(workspace.disk)));
   const cards = hosts.map((host) => hostCard(host, hostReport(workspace, emission, host)));
   const lead = 'The context that each host loads when it starts at the root.';
   return { title: 'Hosts', lead, count: hosts.length, body: markup`<div class="hosts">${cards}</div>` };

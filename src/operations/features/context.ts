@@ -8,17 +8,13 @@ import { markdownToProfile } from '../../import/context/to-profile.js';
 import { effectiveProfile } from '../../profile/effective.js';
 import { profilesInForce, withAncestors } from '../../profile/order.js';
 import { claimName, toName } from '../../standard/objects.js';
-import { readOwnership, type Ownership } from '../../sync/lock.js';
-import { ownsFile } from '../../sync/owned.js';
+import { ownedOn } from '../../sync/owned.js';
 import { nameOf } from '../../workspace/workspace.js';
 import type { Feature } from '../feature.js';
 
 export const contextFeature: Feature = {
   check: (workspace) => [...checkProfiles(workspace), ...checkLayout(workspace)],
-  emit(input) {
-    let ownership: Ownership | undefined;
-    return emitContext(input, (path) => ownsFile((ownership ??= readOwnership(input.workspace.disk)), path));
-  },
+  emit: (input) => emitContext(input, ownedOn(input.workspace.disk)),
   adopt: importContext,
   convert: {
     Profile({ file, text, takenNames }) {
