@@ -16,12 +16,16 @@ export const isPersonalPath = (file: string): boolean =>
 /** The rows of these hosts, in the table's order. */
 export const hostRows = (ids: readonly HostId[]): Host[] => HOSTS.filter((host) => ids.includes(host.id));
 
+const reads = (host: Host, feature: HostFeature, path: string): boolean =>
+  placesOf(host, feature).some((place) => place.path === path);
+
 /** The hosts among `hosts` that read a place. */
 export const readersOf = (hosts: readonly Host[], feature: HostFeature, path: string): Host[] =>
-  hosts.filter((host) => placesOf(host, feature).some((place) => place.path === path));
+  hosts.filter((host) => reads(host, feature, path));
 
 /** The host whose place this is. `agents` owns those that belong to no one maker. */
-export const ownerOf = (feature: HostFeature, path: string): Host | undefined => readersOf(HOSTS, feature, path)[0];
+export const ownerOf = (feature: HostFeature, path: string): Host | undefined =>
+  HOSTS.find((host) => reads(host, feature, path));
 
 /** Whether a place is in use with these hosts: its owner is among them or, for a common place, one that counts on it. */
 export function isInUse(hosts: readonly Host[], feature: HostFeature, path: string): boolean {
