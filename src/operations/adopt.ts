@@ -22,7 +22,7 @@ import { trackGenerations } from '../sync/generations.js';
 import { handEdits, type HandEdit } from '../sync/hand-edits.js';
 import { readOwnership, type Ownership } from '../sync/lock.js';
 import { isBlocked, type Output } from '../sync/output.js';
-import { ownsEntry, ownsFile } from '../sync/owned.js';
+import { isRecordedAs, ownsEntry, ownsFile } from '../sync/owned.js';
 import { reconcile } from '../sync/reconcile.js';
 import { supportFileChanges } from '../workspace/authoring.js';
 import { loadWorkspace } from '../workspace/load.js';
@@ -54,8 +54,8 @@ interface Situation {
   /** Hand edits, by the path that was edited. */
   edits: Map<string, HandEdit>;
   outputs: Output[];
-  /** The planned files that are up to date, whether or not the lock has them. */
-  current: string[];
+  /** The planned files that are up to date, and not yet recorded so. */
+  unrecorded: string[];
 }
 
 function assess(
@@ -89,8 +89,11 @@ function assess(
     ownsFile: (path) => ownsFile(ownership, path),
     owns: (entry) => ownsEntry(ownership, entry),
   };
-  const current = outputs.flatMap(({ state, path }) => (state === 'current' && written.files.has(path) ? path : []));
-  return { disk, ownership, input, edits, outputs, current };
+  const unrecorded = outputs.flatMap(({ state, path }) => {
+    const wanted = written.files.get(path);
+    return state === 'current' && wanted && !isRecordedAs(ownership, path, wanted) ? path : [];
+  });
+  return { disk, ownership, input, edits, outputs, unrecorded };
 }
 
 /** Asks every feature. An edit that none of them takes stops the import. */
@@ -155,7 +158,7 @@ export function takeIn(
   diagnostics: Diagnostic[],
 ): { changes: Change[]; result: Imported } {
   const situation = assess(realDisk, hosts, surveyed, diagnostics);
-  const { disk, ownership, input, edits, current } = situation;
+  const { disk, ownership, input, edits, unrecorded } = situation;
   const adoption = adoptAll(situation, diagnostics);
   const taken = takenPaths(adoption);
   const fresh = input.found.filter(({ path }) => taken.has(path));
@@ -167,7 +170,7 @@ export function takeIn(
   refuseOnErrors(emission.diagnostics.filter((found) => isError(found) && found.code !== 'budget-exceeded'));
   const unowned = fresh.filter(({ owned }) => !owned);
   const claims = {
-    files: [...current, ...claimedFiles(disk, adoption, unowned, emission, diagnostics)],
+    files: [...unrecorded, ...claimedFiles(disk, adoption, unowned, emission, diagnostics)],
     entries: adoption.entries,
   };
   const { records } = trackGenerations(after.workspace, ownership);

@@ -14,3 +14,7 @@ export function ownedOn(disk: Disk): (path: string) => boolean {
 
 export const ownsEntry = (ownership: Ownership, entry: EntryKey): boolean =>
   recorded(ownership, 'entries', entryId(entry)).length > 0;
+
+/** Whether the lock and this checkout's record both have this fingerprint for a file. */
+export const isRecordedAs = ({ locks, written }: Ownership, path: string, fingerprint: string): boolean =>
+  locks.length > 0 && [...locks, written].every((ledger) => ledger.files.get(path) === fingerprint);
