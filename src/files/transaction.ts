@@ -25,7 +25,6 @@ class Preparation {
   readonly #folders = new Map<string, string | undefined>([['', undefined]]);
   /** The moves that make the change, as the indexes of their steps. */
   readonly moves: number[] = [];
-  #lastText = { text: '', bytes: Buffer.alloc(0) };
 
   constructor(disk: Disk, removals: readonly Change[], puts: readonly Put[], staging: Staging) {
     this.#disk = disk;
@@ -49,13 +48,6 @@ class Preparation {
   #stagedPath(file: string): string {
     const folder = this.#folders.get(parentOf(file));
     return folder ? `${folder}${path.sep}${baseName(file)}` : this.#staging.staged(this.steps.length);
-  }
-
-  /** Copies such as AGENTS.md and CLAUDE.md follow one another, and are encoded once. */
-  #bytesOf(content: string | Buffer): Buffer {
-    if (typeof content !== 'string') return content;
-    if (content !== this.#lastText.text) this.#lastText = { text: content, bytes: Buffer.from(content) };
-    return this.#lastText.bytes;
   }
 
   #replaceable(file: string): fs.Stats {
@@ -95,7 +87,7 @@ class Preparation {
     const old = type && type !== 'folder' ? this.#replaceable(file) : undefined;
     const staged = this.#stagedPath(file);
     if (old) keepCopy(this.#disk.absolute(file), old, this.#staging.old(this.steps.length));
-    if (change.type === 'write') stageFile(change, this.#bytesOf(change.content), old, staged);
+    if (change.type === 'write') stageFile(change, old, staged);
     else stageLink(change, this.#finished().isFolder(file), staged);
     this.#add({ type: old ? 'replace' : 'create', path: file, stamp: stampOf(staged) });
   }
@@ -107,9 +99,9 @@ function keepCopy(file: string, stats: fs.Stats, copy: string): void {
 }
 
 /** A file that replaces another keeps its mode, but for the executable bits where the change gives them. */
-function stageFile(change: Change & { type: 'write' }, bytes: Buffer, old: fs.Stats | undefined, staged: string): void {
-  const { executable } = change;
-  fs.writeFileSync(staged, bytes, { mode: change.private ? 0o600 : executable ? 0o777 : 0o666 });
+function stageFile(change: Change & { type: 'write' }, old: fs.Stats | undefined, staged: string): void {
+  const { content, executable } = change;
+  fs.writeFileSync(staged, content, { encoding: 'utf8', mode: change.private ? 0o600 : executable ? 0o777 : 0o666 });
   if (!old?.isFile()) return;
   const forEachReader = (old.mode & 0o444) >> 2;
   fs.chmodSync(staged, executable === undefined ? old.mode : executable ? old.mode | forEachReader : old.mode & ~0o111);
