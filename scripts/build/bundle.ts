@@ -3,6 +3,7 @@ import path from 'node:path';
 import v8 from 'node:v8';
 import { Script } from 'node:vm';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { codeCacheOf } from '../../src/libraries/bundles.js';
 
 export const inputs = new Set<string>();
 
@@ -78,6 +79,6 @@ export async function writeBundle(name: string, entry: Pick<BuildOptions, 'entry
   const file = path.join('dist', 'bundles', `${name}.js`);
   fs.mkdirSync(path.dirname(file), { recursive: true });
   fs.writeFileSync(file, source);
-  if (NO_EAGER_CACHE.test(name)) fs.rmSync(`${file}.cache`, { force: true });
-  else fs.writeFileSync(`${file}.cache`, codeCache(source));
+  if (NO_EAGER_CACHE.test(name)) fs.rmSync(codeCacheOf(file), { force: true });
+  else fs.writeFileSync(codeCacheOf(file), codeCache(source));
 }

@@ -6,6 +6,7 @@ import os from 'node:os';
 import path from 'node:path';
 import v8 from 'node:v8';
 import { Script } from 'node:vm';
+import { codeCacheOf } from '../../src/libraries/bundles.js';
 
 const FLOW = 'idea-to-spec-review';
 const HOSTS = 'claude,codex,gemini,copilot,cursor,opencode';
@@ -49,6 +50,6 @@ for (const [example, lines] of Object.entries(WORK)) {
   fs.rmSync(copy, { recursive: true });
 }
 v8.setFlagsFromString('--sparkplug');
-fs.writeFileSync(`${filename}.cache`, script.createCachedData());
+fs.writeFileSync(codeCacheOf(filename), script.createCachedData());
 // The examples may be ahead of the schemas while those are being remade.
 process.exitCode = 0;

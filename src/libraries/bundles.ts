@@ -11,16 +11,18 @@ const packageRoot = path.resolve(ownPath, '../../..');
 /** The absolute path of a file that ships with huoban. */
 export const packagePath = (...segments: string[]): string => path.join(packageRoot, ...segments);
 
+/** Named for the Node that made it, since V8 accepts the cache of another minor version and then crashes. */
+export const codeCacheOf = (bundle: string): string =>
+  `${bundle}.${process.version}-${process.platform}-${process.arch}.cache`;
+
 const loaded = new Map<string, unknown>();
 
-/**
- * Runs a bundle of `dist/bundles` on first use, from the V8 code cache if the build left one beside it.
- * Another version of Node rejects the cache and compiles the source.
- */
+/** Runs a bundle of `dist/bundles` on first use, from its V8 code cache if this Node built the package. */
 export function loadBundle(name: string): unknown {
   if (!loaded.has(name)) {
     const filename = packagePath('dist', 'bundles', `${name}.js`);
-    const cachedData = fs.existsSync(`${filename}.cache`) ? fs.readFileSync(`${filename}.cache`) : undefined;
+    const cache = codeCacheOf(filename);
+    const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
     const script = new Script(fs.readFileSync(filename, 'latin1'), { filename, cachedData });
     const module = { exports: {} };
     (script.runInThisContext() as (...scope: unknown[]) => void)(
