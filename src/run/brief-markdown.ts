@@ -74,7 +74,9 @@ function describeOutput({ name, type, path, optional, template, proposal }: Assi
 }
 
 export function describeRecord({ id, state, text, path, line, detail, note, by, ...flags }: RunRecord): string {
-  if (flags.type !== 'finding') return `${id}${by ? ` (${by})` : ''}: ${text}${note ? `\nAnswer: ${note}` : ''}`;
+  // An answer such as "yes" means nothing without what was recommended.
+  if (flags.type !== 'finding')
+    return [`${id}${by ? ` (${by})` : ''}: ${text}`, detail, note && `Answer: ${note}`].filter(Boolean).join('\n');
   const marks = [
     state,
     flags.evidence && `evidence ${flags.evidence}`,

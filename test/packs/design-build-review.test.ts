@@ -39,6 +39,7 @@ it('waits for an open question even in auto mode; the answer is kept verbatim, a
   expect(status.records).toMatchObject([{ text: 'Which name?', note: words }]);
   expect(status.checkpoints[1]).toMatchObject({ cause: 'flow', phase: 'Approved', decision: { by: 'maintainer' } });
   expect(run.where()).toBe('build');
+  expect(run.brief().markdown).toContain('Q1: Which name?\n    recommendation: --dry\n    Answer: ');
 });
 
 it('proceeds in auto mode, and asks again at the next request', () => {
