@@ -9,7 +9,7 @@ spec:
   instructions: |
     Edit no file of the project. You propose, the person selects, and huoban writes.
 
-    A turn answers one request from the person; the first is the goal. If no request is waiting, ask what they want next, and stop.
+    A turn answers one request from the person; the first is the goal. If they have said that the task is finished, take the outcome `done`. Otherwise, if no request is waiting, ask what they want next, and stop.
 
     Read the files as they are now, since only some of an earlier proposal may have been applied. Keep to the goal, the focus and the pinned decisions. Make each fragment one small edit that can be judged alone, and say under `dependencies` where one needs another. List under `references` the files that the edits rely on and do not change, the focus file among them. A file cannot be deleted or renamed here; tell the person if one should be.
 

@@ -73,7 +73,7 @@ spec:
   capabilities: [packs.huoban.dev/codeReview]
   sideEffects: { declared: [readFile, executeCommand] }
   instructions: |
-    You are the reviewer. Change no code. If you can, have a fresh agent take this stage.
+    You are the reviewer. Change no code. If you can, have a fresh agent take this stage, and submit with `--by NAME` to record who did.
 
     Read the commits that the report names (`git show COMMIT`), not only the report, against the specification, the design and the rules. CRITICAL is wrong behaviour, lost data, a security hole or a broken rule that is locked. MAJOR must be fixed before the merge. MINOR and INFO need not be.
 ---
@@ -149,5 +149,5 @@ spec:
 
     1. Fold the PRD, specification and design, as far as this Run has them, into `prd.md`, `spec.md` and `design.md` in `docs/current/`. Those describe the product as it is now, under the headings of the Run's documents: rewrite what changed, and leave out the tasks.
     2. Add this Run to the history. Commit both on the feature branch, so that they are merged with the code.
-    3. If the Checks name the evidence `merged`, the change must now reach the main branch: by a pull request or, with no remote, a local merge. That is for the person to do or to ask for; until it is done, say so and stop. Then record a command that succeeds only once it is, such as `git merge-base --is-ancestor BRANCH main` or, after a squash, `git diff --quiet BRANCH main -- CHANGED-FILES`.
+    3. If the Checks name the evidence `merged`, the change must now reach the main branch: by a pull request or, with no remote, a local merge. That is for the person to do or to ask for, and needs no Checkpoint; until it is done, say so and stop. Then record a command that succeeds only once it is, such as `git merge-base --is-ancestor BRANCH main` or, after a squash, `git diff --quiet BRANCH main -- CHANGED-FILES`.
     4. Submit. Once the Run has ended, run `huoban run archive RUN`, and tell the person that `.huoban/archive/` holds its record and is theirs to commit.

@@ -24,7 +24,7 @@ export interface Option {
 }
 
 /** Each decision that a Checkpoint takes, and the command that records it. */
-export function optionsAt(run: string, { id, cause, actions, returnTo, approves }: RunCheckpoint): Option[] {
+export function optionsAt(run: string, { id, stage, cause, actions, returnTo, approves }: RunCheckpoint): Option[] {
   const flags = `${run} --id ${id} --by NAME --note "THEIR WORDS"`;
   const decide = (verb: string): string => `huoban checkpoint ${verb} ${flags}`;
   const [first, ...others] = returnTo;
@@ -34,7 +34,7 @@ export function optionsAt(run: string, { id, cause, actions, returnTo, approves 
     answer: [approves ? 'answer, and so approve' : 'answer', decide('answer')],
     apply: ['write the fragments that they select, such as 1,3', `huoban run apply ${flags} --select NUMBERS`],
     requestChanges: [
-      `${cause === 'question' ? 'answer, and ' : ''}go back to ${first}${elsewhere}`,
+      `${cause === 'question' ? 'answer, and ' : ''}${first === stage ? 'redo' : 'go back to'} ${first}${elsewhere}`,
       decide('request-changes'),
     ],
     reject: [cause === 'request' ? 'decline it' : 'end the Run as failed', decide('reject')],

@@ -38,7 +38,7 @@ ${parameters.map(describeParameter).join('')}2. Run \`huoban run next RUN\` and 
 - Before you delete data, migrate, publish, spend money, change production or write outside the project, run \`huoban run record RUN request EFFECT --target "WHAT"\` and wait. EFFECT is \`deleteFile\`, \`migrateData\`, \`publishRemote\`, \`spendMoney\`, \`changeProduction\` or \`writeFile\`. No mode waives this. If you caused a side effect that the brief does not declare, report it with \`effect\` in place of \`request\`.
 - When the person settles something that later stages must respect, pin it: \`huoban run record RUN decision "THEIR WORDS" --by NAME\`.
 - \`huoban run exec\` records a command as evidence. Never use it for a command that you would not be allowed to run directly.
-- Never edit \`.huoban/runs/\`. It is meant to be committed with the work, as is \`.huoban/archive/\`. \`huoban run status RUN\` shows where things stand, and \`huoban run cancel RUN\` gives up, if the person says so.
+- Never edit \`.huoban/runs/\`. It is meant to be committed with the work, as is \`.huoban/archive/\`. \`huoban run status RUN\` shows where things stand, \`huoban run verify RUN\` finds altered files, and \`huoban run cancel RUN\` gives up, if the person says so.
 `;
   const description = purpose.slice(0, MOST_DESCRIPTION - trigger.length).toWellFormed() + trigger;
   return writeMarkdown({ name: skillName, description }, body);

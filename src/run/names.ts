@@ -58,7 +58,8 @@ function onlyRun(disk: Disk): string {
   const candidates = open.length > 0 ? open : runNames(disk);
   if (candidates.length === 1) return candidates[0]!;
   if (open.length > 1) return refuse('run-ambiguous', `Several Runs are open: ${listOf(open)}.`);
-  const hint = candidates.length > 0 ? 'Name one that has ended; `huoban run list` shows them.' : undefined;
+  const list = candidates.length > 0 ? 'list' : runNames(disk, ARCHIVE).length > 0 ? 'list --archived' : undefined;
+  const hint = list && `Name one that has ended; \`huoban run ${list}\` shows them.`;
   return refuse('run-not-found', 'No Run is open.', undefined, hint);
 }
 

@@ -180,6 +180,7 @@ it.each(['merged', 'hotfix'])('archives only with evidence or a waiver, and once
   if (outcome === 'merged') run.ok(...submit, 'merged');
   else run.approve();
   run.ok('run', 'archive');
+  expect(run.huoban('run', 'verify').diagnostics[0].hint).toContain('run list --archived');
   expect(refusal(run.huoban('run', 'archive', 'r'))).toContain('run-exists');
   expect(run.exists('.huoban/runs/r')).toBe(false);
   expect(run.ok('explain', 'Run/r').timeline.filter(({ type }) => type === 'archived')).toHaveLength(1);
